@@ -16,6 +16,8 @@ from driftgauge.files.options import Options
 from driftgauge.files.sql import literal
 from driftgauge.files.text import TextTable, is_null_word
 
+VECTOR_ELEMENT = r'[^\s,;"\[\](){}]+'
+
 
 def convert(
     connection: duckdb.DuckDBPyConnection,
@@ -30,9 +32,8 @@ def convert(
         if table is None:
             query = "select true as no_header where false"
         else:
-            query = (
-                f"select {', '.join(_typed(connection, file, table, options, wanted))} from {table.relation}"
-            )
+            columns = _typed(connection, file, table, options, wanted)
+            query = f"select {', '.join(columns)} from {table.relation}"
         converted = scratch / "converted.parquet"
         connection.execute(f"copy ({query}) to {literal(str(converted))} (format parquet)")
     return converted
@@ -75,7 +76,7 @@ def _typed(
     cells = {name: f"c{position}" for name, position in match_columns(file, table.header, wanted).items()}
     if not cells:
         raise UserError(
-            f"{file}: has none of the configured columns, its header being {', '.join(table.header)[:120]!r}; "
+            f"{file}: its header {', '.join(table.header)[:120]!r} has none of the configured columns; "
             "set `skip` or `delimiter` if that is not the header, or narrow `path`."
         )
     partitions = {fold(key): value for key, value in partition_values(file).items()}
@@ -95,10 +96,11 @@ def _typed(
 def _value(cell: str, role: str) -> str:
     if role in ("id", "category"):
         return f"nullif({cell}, '')"
-    return f"case when not {is_null_word(cell)} then {_vector(cell) if role == 'vector' else f'trim({cell})'} end"
+    value = _vector(cell) if role == "vector" else f"trim({cell})"
+    return f"case when not {is_null_word(cell)} then {value} end"
 
 
 def _vector(cell: str) -> str:
     """Reads JSON's [1, 2], numpy's [1. 2.] and Postgres's {1,2}. What is not a number becomes NaN."""
-    parts = rf"regexp_extract_all({cell}, '[^\s,;\[\](){{}}]+')"
+    parts = f"regexp_extract_all({cell}, {literal(VECTOR_ELEMENT)})"
     return f"list_transform({parts}, lambda part: coalesce(try_cast(part as float), 'nan'::float))"

@@ -15,7 +15,7 @@ DELIMITERS = (",", ";", "\t", "|")
 LINES_SEARCHED = 50
 # A value such as an embedding says all that matters here in its first characters.
 LONGEST_LINE = 100_000
-NUMBER_OR_DATE = re.compile(r"[-+]?\d[\d.,:/TZ +-]*")
+FRACTION_OR_DATE = re.compile(r"-?\d+[.,/-]\d[\d.,:/TZ +-]*")
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,11 @@ def find_header(file: Path, options: Options, wanted: Collection[str]) -> Header
         for delimiter in ([options.delimiter] if options.delimiter else DELIMITERS)
         for header in islice(_candidates(lines, delimiter, skip), None if options.skip is None else 1)
     ]
-    folded = {fold(name) for name in wanted}
-    return max(candidates, key=lambda header: _merit(header, folded), default=None)
+    folded = {fold(name) for name in wanted} - {""}
+    matches = [len(folded.intersection(map(fold, header.names))) for header in candidates]
+    most = max(matches, default=0)
+    best = [header for header, count in zip(candidates, matches, strict=True) if count == most]
+    return max(best, key=_merit, default=None)
 
 
 def _candidates(lines: Sequence[str], delimiter: str, skip: int) -> Iterator[Header]:
@@ -63,20 +66,22 @@ def _candidates(lines: Sequence[str], delimiter: str, skip: int) -> Iterator[Hea
         yield Header(names, delimiter, skip + start, line_count, [below[0] for below in rows[index + 1 :]])
 
 
-def _merit(header: Header, wanted: set[str]) -> tuple[int, bool, int, int]:
-    filled = [name for name in map(fold, header.names) if name]
-    matches = len(wanted.intersection(filled))
-    words = [name for name in filled if not NUMBER_OR_DATE.fullmatch(name)]
-    fitting = sum(len(row) == len(header.names) for row in header.rows_below)
-    # One name may be blank: pandas writes its index that way.
-    heads_a_table = (
-        len(filled) > 1
-        and len(filled) >= max(_used_width(row) for row in [header.names, *header.rows_below]) - 1
+def _merit(header: Header) -> tuple[bool, int, int]:
+    return _heads_a_table(header), -header.lines_above, len(header.names)
+
+
+def _heads_a_table(header: Header) -> bool:
+    """Names every column in use below it, with words. The first may be blank: pandas writes its index so."""
+    width = max(_used_width(row) for row in [header.names, *header.rows_below])
+    names = [name.strip() for name in header.names[:width]]
+    fitting = sum(width <= len(row) <= len(header.names) + 1 for row in header.rows_below)
+    return (
+        len(names) == width > 1
+        and all(names[1:])
+        and not any(FRACTION_OR_DATE.fullmatch(name) for name in names)
         and fitting * 2 >= len(header.rows_below)
-        and bool(words)
     )
-    return matches, heads_a_table, -header.lines_above, len(filled)
 
 
 def _used_width(row: Sequence[str]) -> int:
-    return sum(bool(cell.strip()) for cell in row)
+    return max(position for position, cell in enumerate(row, 1) if cell.strip())

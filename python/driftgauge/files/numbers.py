@@ -13,6 +13,7 @@ from driftgauge.files.text import TextTable, is_null_word
 OTHER_MARK = {".": ",", ",": "."}
 # Below this share, values with the other mark are typing slips: invalid, but no reason to stop.
 STRAY_SHARE = 0.01
+WIDE_DIGITS = "".join(chr(ord(character) + 0xFEE0) for character in "-.0123456789")
 
 
 @dataclass
@@ -117,8 +118,8 @@ def _survey(
 
 
 def _tidy(cell: str) -> str:
-    """Typographic and accountants' minus signs become a leading hyphen."""
-    signed = f"replace(trim({cell}), '\N{MINUS SIGN}', '-')"
+    """Typographic and accountants' minus signs become a leading hyphen, and wide digits plain ones."""
+    signed = f"translate(trim({cell}), '\N{MINUS SIGN}{WIDE_DIGITS}', '--.0123456789')"
     return rf"regexp_replace({signed}, '^\((\d.*)\)$|^(\d.*)-$', '-\1\2')"
 
 

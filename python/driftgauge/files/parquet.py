@@ -16,17 +16,19 @@ def open_parquet(connection: duckdb.DuckDBPyConnection, path: str, files: str, w
     """All the columns of `files`, a SQL list, with the wanted ones answering to their configured names."""
     relation = f"read_parquet({files}, union_by_name = true)"
     try:
-        columns = list(column_types(connection, relation))
-        written = _names_as_written(connection, files, columns)
+        # On a cursor of its own, so that a corrupt file does not abort the caller's transaction.
+        with connection.cursor() as cursor:
+            columns = list(column_types(cursor, relation))
+            written = _names_as_written(cursor, files, columns)
     except duckdb.Error as error:
         raise UserError(
             f"{path}: not readable as Parquet: {cause(error)}; replace that file or narrow `path`."
         ) from None
 
     renamed = {position: name for name, position in match_columns(path, written, wanted).items()}
-    if all(columns[position].lower() == name.lower() for position, name in renamed.items()):
-        if len({fold(name) for name in written}) == len(written):
-            return relation
+    has_twins = len({fold(name) for name in written}) < len(written)
+    if not has_twins and all(columns[position].lower() == name.lower() for position, name in renamed.items()):
+        return relation
     claimed = {fold(name) for name in renamed.values()}
     selected = [
         f"{identifier(column)} as {identifier(renamed.get(position, column))}"
@@ -45,7 +47,8 @@ def list_remote(connection: duckdb.DuckDBPyConnection, url: str) -> str:
     is_folder = url.endswith("/") or not (suffix or "*" in url or url.startswith("http"))
     pattern = url.rstrip("/") + "/**/*.parquet" if is_folder else url
     try:
-        rows = connection.execute("select file from glob(?) order by file", [pattern]).fetchall()
+        with connection.cursor() as cursor:
+            rows = cursor.execute("select file from glob(?) order by file", [pattern]).fetchall()
     except duckdb.Error as error:
         raise UserError(
             f"{location}: {cause(error)}; check `extensions` and `secrets` in the dbt profile."
@@ -56,7 +59,7 @@ def list_remote(connection: duckdb.DuckDBPyConnection, url: str) -> str:
 
 
 def _names_as_written(connection: duckdb.DuckDBPyConnection, files: str, columns: list[str]) -> list[str]:
-    """DuckDB shows the second of `Age` and `age` as `age_1`; only the files' own schema tells which it was."""
+    """DuckDB shows the second of `Age` and `age` as `age_1`; only the files' schema tells which it was."""
     folded = {fold(column) for column in columns}
     stems = {column: re.sub(r"_\d+$", "", column) for column in columns}
     suspects = {column for column, stem in stems.items() if stem != column and fold(stem) in folded}

@@ -29,10 +29,10 @@ def is_epoch(cell: str) -> str:
 def compact(cell: str) -> str:
     """20260304, 20260304101500 and 20260304T101500Z."""
     names = literal_list(["y", "mo", "d", "h", "m", "s", "zone"])
-    clock = ", ':', ".join(f"lpad(p.{part}, 2, '0')" for part in "hms")
-    moment = f"try_cast(concat(p.y, '-', p.mo, '-', p.d, ' ', {clock}) as timestamp)"
+    clock = ", ':', ".join(f"lpad(_p.{part}, 2, '0')" for part in "hms")
+    moment = f"try_cast(concat(_p.y, '-', _p.mo, '-', _p.d, ' ', {clock}) as timestamp)"
     parts = rf"regexp_extract(trim({cell}), '^{COMPACT}(Z|[+-]\d\d:?\d\d)?$', {names})"
-    return _let(parts, f"{moment}::varchar || p.zone")
+    return _let(parts, f"{moment}::varchar || _p.zone")
 
 
 def serial(cell: str) -> str:
@@ -43,20 +43,20 @@ def serial(cell: str) -> str:
 
 def written(cell: str, date_formats: list[str]) -> str:
     """A date in one of `date_formats`, whatever its separators, with any clock and offset after it."""
-    year = "if(length(p.c) = 2 and length(p.a) < 4, if(p.c < '69', '20', '19'), '') || p.c"
+    year = "if(length(_p.c) = 2 and length(_p.a) < 4, if(_p.c < '69', '20', '19'), '') || _p.c"
     # DuckDB's %Y also takes short numbers, so the year-first formats have to come last.
     ordered = sorted(date_formats, key=lambda date_format: date_format.startswith("%Y"))
-    date = f"try_strptime(concat(p.a, ' ', p.b, ' ', {year}), {literal_list(ordered)})"
-    offset = "p.offset_h || ':' || lpad(p.offset_m, 2, '0')"
-    zone = f"case when p.offset_h != '' then {offset} when p.utc != '' then 'Z' else '' end"
+    date = f"try_strptime(concat(_p.a, ' ', _p.b, ' ', {year}), {literal_list(ordered)})"
+    offset = "_p.offset_h || ':' || lpad(_p.offset_m, 2, '0')"
+    zone = f"case when _p.offset_h != '' then {offset} when _p.utc != '' then 'Z' else '' end"
     day = f"case when year({date}) >= 1000 then strftime({date}, '%Y-%m-%d ') end"
     return _let(_written_parts(cell), f"{day} || {_clock()} || {zone}")
 
 
 def written_date(cell: str) -> str:
     """Only the date of a written time, as `4/3 26` or `4-MAR 2026`: enough to choose the formats."""
-    date = "concat(p.a, p.mark[1], p.b, ' ', p.c)"
-    return _let(_written_parts(cell), f"case when p.a != '' and {_clock()} is not null then {date} end")
+    date = "concat(_p.a, _p.mark[1], _p.b, ' ', _p.c)"
+    return _let(_written_parts(cell), f"case when _p.a != '' and {_clock()} is not null then {date} end")
 
 
 def formatted(cell: str, timestamp_format: str) -> str:
@@ -76,14 +76,13 @@ def _written_parts(cell: str) -> str:
 
 
 def _clock() -> str:
-    hour = "coalesce(try_cast(p.h as integer), 0)"
-    hour = (
-        f"case when p.half = '' then {hour} when {hour} <= 12 then {hour} % 12 + if(p.half = 'P', 12, 0) end"
-    )
-    rest = "':' || lpad(p.m, 2, '0') || ':' || lpad(p.s, 2, '0') || '.' || p.fraction || '0'"
+    hour = "coalesce(try_cast(_p.h as integer), 0)"
+    of_twelve = f"{hour} % 12 + if(_p.half = 'P', 12, 0)"
+    hour = f"case when _p.half = '' then {hour} when {hour} <= 12 then {of_twelve} end"
+    rest = "':' || lpad(_p.m, 2, '0') || ':' || lpad(_p.s, 2, '0') || '.' || _p.fraction || '0'"
     return f"try_cast(({hour})::varchar || {rest} as time)::varchar"
 
 
 def _let(parts: str, body: str) -> str:
-    """Runs the regular expression once per value, however often `body` reads its result `p`."""
-    return f"list_transform([{parts}], lambda p: {body})[1]"
+    """Runs the regular expression once per value, however often `body` reads its result `_p`."""
+    return f"list_transform([{parts}], lambda _p: {body})[1]"

@@ -9,7 +9,7 @@ import duckdb
 
 from driftgauge.errors import UserError
 from driftgauge.files import time_forms
-from driftgauge.files.sql import cause
+from driftgauge.files.sql import cause, literal
 from driftgauge.files.text import is_null_word
 
 # More unreadable values than both of these mean a wrong column or format, not a few strays.
@@ -115,8 +115,9 @@ def _date_formats(column: str, values: list[Group]) -> list[str]:
     if _count(unsettled) > min(STRAY_ROWS, STRAY_SHARE * _count(values)):
         example = unsettled[0].example
         raise UserError(
-            f"column {column}: nothing tells the order of day and month in {example!r}; set `timestamp_format`, "
-            f"such as {_suggest(example, '%d', '%m')!r} or {_suggest(example, '%m', '%d')!r}."
+            f"column {column}: nothing tells the order of day and month in {example!r}; "
+            f"set `timestamp_format`, such as {_suggest(example, '%d', '%m')!r} "
+            f"or {_suggest(example, '%m', '%d')!r}."
         )
     return UNAMBIGUOUS_FORMATS
 
@@ -151,8 +152,9 @@ def _count(groups: list[Group]) -> int:
 def _refuse_if_many(column: str, values: list[Group], unread: list[Group]) -> None:
     if _too_many(_count(unread), _count(values)):
         raise UserError(
-            f"column {column}: {_count(unread):,} of {_count(values):,} values, such as {unread[0].example[:60]!r}, "
-            "are not timestamps in a known form; set `timestamp_format`, such as '%d/%m/%Y %H:%M'."
+            f"column {column}: {_count(unread):,} of {_count(values):,} values, "
+            f"such as {unread[0].example[:60]!r}, are not timestamps in a known form; "
+            "set `timestamp_format`, such as '%d/%m/%Y %H:%M'."
         )
 
 
@@ -164,13 +166,16 @@ def _check_format(
     connection: duckdb.DuckDBPyConnection, relation: str, column: str, expression: str, timestamp_format: str
 ) -> None:
     try:
-        [(total, unread, example)] = connection.execute(f"""
-            select count(*), count(*) filter (unread), min(cell) filter (unread)
-            from (select {column} as cell, {expression} is null as unread from {relation})
-            where not {is_null_word("cell")}
-        """).fetchall()
-    except duckdb.InvalidInputException as error:
+        # On a cursor of its own, so that a malformed format does not abort the caller's transaction.
+        with connection.cursor() as cursor:
+            cursor.execute(f"select try_strptime('', {literal(timestamp_format)})").fetchall()
+    except duckdb.Error as error:
         raise UserError(f"`timestamp_format` {timestamp_format!r}: {cause(error)}.") from None
+    [(total, unread, example)] = connection.execute(f"""
+        select count(*), count(*) filter (unread), min(cell) filter (unread)
+        from (select {column} as cell, {expression} is null as unread from {relation})
+        where not {is_null_word("cell")}
+    """).fetchall()
     if _too_many(unread, total):
         raise UserError(
             f"column {column}: {unread:,} of {total:,} values, such as {example[:60]!r}, "
