@@ -1,0 +1,43 @@
+"""Copies the dbt package that came with this Python package into a project."""
+
+import shutil
+import tempfile
+from pathlib import Path
+
+from driftgauge.errors import UserError
+
+PARTS = ("dbt_project.yml", "macros", "models", "seeds", "tests")
+PLACE = Path("dbt_packages", "driftgauge")
+
+
+def bundled_package() -> Path:
+    """A wheel carries it inside the Python package; an editable install has it at the checkout's root."""
+    python_package = Path(__file__).resolve().parents[1]
+    for root in (python_package / "dbt_package", python_package.parents[1]):
+        if (root / "dbt_project.yml").is_file():
+            return root
+    raise UserError("This installation of driftgauge lacks its dbt package; install it again with pip.")
+
+
+def copy_package(project: Path) -> None:
+    """Replaces the whole copy, since a model that an upgrade removed would otherwise still be built."""
+    source, target = bundled_package(), project / PLACE
+    if target.is_symlink() or ((project / "packages.yml").is_file() and _lists_driftgauge(project)):
+        raise UserError(f"{project} gets driftgauge through packages.yml; run `dbt deps` there instead.")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    # Outside dbt_packages, where dbt would load a half-written copy.
+    with tempfile.TemporaryDirectory(prefix=".driftgauge-", dir=project) as scratch:
+        fresh = Path(scratch, "fresh")
+        fresh.mkdir()
+        for part in (source / name for name in PARTS):
+            if part.is_dir():
+                shutil.copytree(part, fresh / part.name, ignore=shutil.ignore_patterns("__pycache__"))
+            elif part.is_file():
+                shutil.copyfile(part, fresh / part.name)
+        if target.exists():
+            target.rename(Path(scratch, "stale"))
+        fresh.rename(target)
+
+
+def _lists_driftgauge(project: Path) -> bool:
+    return b"driftgauge" in (project / "packages.yml").read_bytes()
