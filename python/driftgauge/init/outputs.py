@@ -90,7 +90,9 @@ def _found_scores(log: Profile, reference: Profile, free: list[Column]) -> Outpu
                 return _multiclass(by_class, "named like probabilities, and they add up to 1")
             positive = [column for name, column in by_class.items() if name.lower() in POSITIVE_WORDS.split()]
             if len(positive) == 1:
-                return _binary(positive[0], "the positive one of two probabilities that add up to 1")
+                output = _binary(positive[0], "the positive one of two probabilities that add up to 1")
+                output.columns += [column for column in group if column is not positive[0]]
+                return output
 
     # A feature may well be called a score, so a column named as a prediction outranks one.
     has_prediction = any(c.kind == "number" and not c.is_whole and says(c, PREDICTION_WORDS) for c in free)

@@ -24,7 +24,7 @@ COUNTED_VALUES = 2_000
 DATE_FORMATS = [*UNAMBIGUOUS_FORMATS, "%d %m %Y", "%m %d %Y"]
 NUMERIC_TYPES = ("TINYINT", "SMALLINT", "INTEGER", "BIGINT", "HUGEINT", "FLOAT", "DOUBLE", "DECIMAL")
 # A leading zero marks a code, such as a postcode.
-NUMBER = r"(?i)[-+(\x{2212}]?((0|[1-9][\d'\pZ]*)?([.,][\d.,]*)?(e[-+]?\d+)?|nan|inf(inity)?)[-)]?"
+NUMBER = r"(?i)[-+(\x{2212}]?((0|[1-9]\d*([.,'\pZ]\d{3})*)?([.,]\d*)?(e[-+]?\d+)?|nan|inf(inity)?)[-)]?"
 VECTOR = r"""(?i)[\[{][\s"]*[-.\d][-+.\de\s,"]*[\]}]"""
 
 
@@ -142,12 +142,13 @@ def _kind(
     if column_type != "VARCHAR":
         return "text" if column_type.startswith(("BOOLEAN", "ENUM", "UUID")) else "other"
 
+    written_time = time_forms.written("cell", DATE_FORMATS)
     [(numbers, vectors, times, nested)] = connection.execute(
         f"""
         select
             avg(regexp_full_match(cell, $number)::int),
             avg(regexp_full_match(cell, $vector)::int),
-            avg(({time_forms.written("cell", DATE_FORMATS)} is not null or regexp_matches(cell, $compact))::int),
+            avg(({written_time} is not null or regexp_matches(cell, $compact))::int),
             avg(regexp_matches(cell, '^(\\{{|\\[[\\[{{"''])')::int)
         from (select trim({identifier(name)}) as cell from {sample})
         where not {is_null_word("cell")}
