@@ -1,0 +1,29 @@
+{# The aggregates of one numeric column, whose usable values are under its key and the rest under raw_<key>. #}
+{% macro numeric_summary(column, bins) %}
+    {% set value, below, outside = column.key, [], [] %}
+    {% for bin in bins %}
+        {% do below.append("count_if(%s %s %.17e)" | format(value, "<=" if bin.includes_upper else "<", bin.upper_bound)) %}
+    {% endfor %}
+    {% set range = column.bounds or ({"min": bins[0].minimum, "max": bins[0].maximum} if bins else {}) %}
+    {% for side, operator in [("min", "<"), ("max", ">")] if side in range %}
+        {% do outside.append("%s %s %.17e" | format(value, operator, range[side])) %}
+    {% endfor %}
+    {% set has_quantiles = column.role in ["output", "latency"] %}
+    {{
+        return(
+            driftgauge.struct(
+                {
+                    "column_key": "'" ~ value ~ "'",
+                    "present_count": "count(raw_" ~ value ~ ")",
+                    "value_count": "count(" ~ value ~ ")",
+                    "out_of_range_count": "cast(" ~ ("coalesce(count_if(" ~ outside | join(" or ") ~ "), 0)" if outside else "null") ~ " as bigint)",
+                    "mean": "avg(" ~ value ~ ")",
+                    "stddev": "stddev_samp(" ~ value ~ ")",
+                    "quantiles": driftgauge.quantiles(value, driftgauge.array(["0.1e0", "0.5e0", "0.9e0", "0.99e0"]))
+                    if has_quantiles else "null",
+                    "counts_below": "cast(" ~ (driftgauge.array(below) if bins else "null") ~ " as " ~ driftgauge.column_type("array<bigint>") ~ ")",
+                }
+            )
+        )
+    }}
+{% endmacro %}

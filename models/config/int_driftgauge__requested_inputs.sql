@@ -1,0 +1,20 @@
+-- Each relation that the configuration names, and the columns wanted from it. Bad settings stop here.
+{% set monitors, rows = driftgauge.configured_monitors(), [] %}
+{% do driftgauge.check_flat_vars(monitors) %}
+
+{% for monitor in monitors %}
+    {% for source, (setting, columns) in driftgauge.monitor_requests(monitor).items() %}
+        {% set relation = driftgauge.relation_name("monitor '" ~ monitor.name ~ "'", setting) %}
+        {% do rows.append([monitor.name, source, relation, tojson(setting), tojson(columns)]) %}
+    {% endfor %}
+{% endfor %}
+{% for gate in driftgauge.configured_gates(monitors) %}
+    {% set relation = driftgauge.relation_name("gate '" ~ gate.name ~ "'", gate.holdout) %}
+    {% do rows.append([gate.name, "holdout", relation, tojson(gate.holdout), tojson(driftgauge.gate_request(gate))]) %}
+{% endfor %}
+
+{{
+    driftgauge.literal_rows(
+        {"owner": "string", "source": "string", "relation": "string", "setting": "string", "wanted_columns": "string"}, rows
+    )
+}}

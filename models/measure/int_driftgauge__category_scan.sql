@@ -1,0 +1,27 @@
+-- How often each value of each categorical column occurs: one pass over the wide table for a batch of
+-- columns.
+{{
+    driftgauge.literal_rows(
+        {
+            "scan_id": "bigint", "window_start": "timestamp", "slice_value": "string", "column_key": "string",
+            "value": "string", "row_count": "bigint",
+        }
+    )
+}}
+{% for scan in driftgauge.scans("categorical") %}
+    {% for keys in scan.columns | map(attribute="key") | batch(25) %}
+        union all
+        select
+            {{ scan.scan_id }},
+            window_start,
+            slice_0,
+            case {% for key in keys %} when grouping({{ key }}) = 0 then '{{ key }}' {% endfor %} end,
+            coalesce({{ keys | join(", ") }}, null),
+            count(*)
+        from ({{ scan.rows_sql }}) as scanned
+        group by
+            grouping sets (
+                {% for key in keys %}(window_start, slice_0, {{ key }}){{ "," if not loop.last }}{% endfor %}
+            )
+    {% endfor %}
+{% endfor %}

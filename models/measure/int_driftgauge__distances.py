@@ -1,0 +1,18 @@
+def model(dbt, session):
+    from driftgauge.engines import connect
+    from driftgauge.measure.numeric import measure_distances
+    from driftgauge.measure.scans import Plan
+
+    dbt.config(materialized="driftgauge_table")
+    engine = connect(session, dbt.this)
+    return measure_distances(
+        engine,
+        Plan(
+            engine,
+            dbt.ref("int_driftgauge__allowed_scans"),
+            dbt.ref("int_driftgauge__scan_buckets"),
+            dbt.ref("int_driftgauge__scanned_parts"),
+        ),
+        reference_values=engine.name(dbt.ref("driftgauge_store__reference_values")),
+        pending_parts=engine.name(dbt.ref("int_driftgauge__pending_parts")),
+    )

@@ -1,0 +1,16 @@
+-- The quarter hours that each scan reads. Joining on them both filters a table's rows and gives them their
+-- window.
+with
+    census as (select * from {{ ref("int_driftgauge__census") }} where window_start is not null),
+    windows as (
+        select distinct scan_id, monitor, source, window_start from {{ ref("int_driftgauge__scanned_parts") }}
+    )
+
+select windows.scan_id, census.bucket, census.window_start, census.clock_offset, census.row_count
+from census
+inner join
+    windows
+    on census.monitor = windows.monitor
+    and census.source = windows.source
+    and windows.window_start
+    = case when census.source = 'log' then census.window_start else {{ driftgauge.undated() }} end

@@ -1,0 +1,25 @@
+-- A new reference's counts, window by window where it has times. Baselines and noise are both derived from
+-- these.
+select
+    part_id,
+    monitor,
+    source,
+    reference_id,
+    window_start,
+    slice_key,
+    slice_value,
+    column_name,
+    column_role,
+    column_kind,
+    column_key,
+    row_count,
+    null_count,
+    value_count,
+    unseen_count,
+    mean,
+    stddev,
+    bin_counts,
+    repeated_share,
+    reference_repeated_share
+from {{ ref("int_driftgauge__counts") }}
+where source = 'reference'

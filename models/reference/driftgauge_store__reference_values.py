@@ -1,0 +1,16 @@
+def model(dbt, session):
+    from driftgauge.engines import connect
+    from driftgauge.measure.numeric import sort_references
+    from driftgauge.measure.scans import Plan
+
+    dbt.config(materialized="driftgauge_store")
+    engine = connect(session, dbt.this)
+    return sort_references(
+        engine,
+        Plan(
+            engine,
+            dbt.ref("int_driftgauge__allowed_scans"),
+            dbt.ref("int_driftgauge__scan_buckets"),
+            dbt.ref("int_driftgauge__scanned_parts"),
+        ),
+    )

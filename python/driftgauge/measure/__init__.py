@@ -1,0 +1,1 @@
+"""The bodies of the Python models: they fetch rows through an engine, and hand arrays to the kernels."""

@@ -1,0 +1,96 @@
+"""Sorts the reference's numeric columns, and sets each window's raw values against them."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from driftgauge.engines import Engine, Frame, Job, Kernel, Row
+from driftgauge.kernels.broken_values import repeated_value, unit_switch
+from driftgauge.kernels.distances import SortedReference, ks_p_value, usable_sorted
+from driftgauge.measure.arrays import floats, groups
+from driftgauge.measure.scans import TILE_VALUES, UNDATED, Plan, Scan, batches
+
+_CHUNK = 8192
+_WIDEST_TILE = 8
+_NUMERIC = "kind = 'numeric' and slice_key = 'all'"
+
+
+def sort_references(engine: Engine, plan: Plan) -> Frame:
+    jobs = []
+    for scan in plan.scans(f"{_NUMERIC} and source = 'reference'"):
+        part_ids = plan.part_ids(scan)
+        for keys in batches(_binned_keys(scan), TILE_VALUES // 4 // scan.row_count):
+            shared = {"monitor": scan.monitor, "reference_id": scan.reference_id}
+            columns = [shared | {"part_id": part_ids[key, UNDATED], "column_key": key} for key in keys]
+            jobs.append(Job(scan.rows_sql, keys, partial(_sorter, columns)))
+    return engine.run(jobs)
+
+
+def measure_distances(engine: Engine, plan: Plan, reference_values: str, pending_parts: str) -> Frame:
+    frozen = f"{reference_values} as frozen where part_id in (select part_id from {pending_parts} as parts)"
+    sizes = engine.fetch(f"select reference_id, max(value_count) as size from {frozen} group by reference_id")
+    reference_rows = {row["reference_id"]: row["size"] for row in sizes}
+    jobs = []
+    for scan in plan.scans(_NUMERIC):
+        if scan.reference_id not in reference_rows or scan.windows[-1]["window_start"] == UNDATED:
+            continue
+        longest = max(reference_rows[scan.reference_id], *(window["row_count"] for window in scan.windows))
+        for keys in batches(_binned_keys(scan), min(TILE_VALUES // longest, _WIDEST_TILE)):
+            context_sql = (
+                f"select column_key, first_rank, sorted_values from {frozen}"
+                f" and reference_id = '{scan.reference_id}' and column_key in ({', '.join(map(repr, keys))})"
+            )
+            prepare = partial(_comparer, scan.scan_id)
+            jobs.append(
+                Job(scan.rows_sql, ["window_start", *keys], prepare, scan.tiles(len(keys)), context_sql)
+            )
+    return engine.run(jobs)
+
+
+def _binned_keys(scan: Scan) -> list[str]:
+    return [column["key"] for column in scan.columns if column["role"] in ("feature", "output")]
+
+
+def _sorter(columns: Sequence[Row], _: pa.Table) -> Kernel:
+    def kernel(rows: pa.Table) -> Iterator[Row]:
+        for column in columns:
+            values = usable_sorted(floats(rows[column["column_key"]]))
+            for start in range(0, len(values), _CHUNK):
+                yield column | {
+                    "value_count": len(values),
+                    "first_rank": start,
+                    "sorted_values": values[start : start + _CHUNK],
+                }
+
+    return kernel
+
+
+def _comparer(scan_id: int, chunks: pa.Table) -> Kernel:
+    references = {}
+    for key in chunks["column_key"].unique().to_pylist():
+        own = chunks.filter(pc.field("column_key") == key).sort_by("first_rank")
+        references[key] = SortedReference(pc.list_flatten(own["sorted_values"]).to_numpy())
+
+    def kernel(rows: pa.Table) -> Iterator[Row]:
+        windows = list(groups(rows["window_start"]))
+        for key, reference in references.items():
+            column = floats(rows[key])
+            for window_start, index in windows:
+                if len(values := usable_sorted(column[index])):
+                    yield {"scan_id": scan_id, "window_start": window_start, "column_key": key} | _compare(
+                        values, reference
+                    )
+
+    return kernel
+
+
+def _compare(values: np.ndarray, reference: SortedReference) -> Row:
+    ks = reference.ks(values)
+    p_value = ks_p_value(ks, len(values), len(reference.values))
+    repeated = repeated_value(values, reference.values)
+    switch = unit_switch(values, reference.values, ks, p_value)
+    distances = {"ks": ks, "ks_p_value": p_value, "wasserstein": reference.wasserstein(values)}
+    return distances | (repeated._asdict() if repeated else {}) | (switch._asdict() if switch else {})
