@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from datetime import date
 from pathlib import Path
 
 import duckdb
@@ -161,6 +162,7 @@ def test_other_kinds_of_model(init, columns, expected):
             "timestamp",
             "b",
         ),
+        ({"rain_prob": fraction, "forecast": one_of(1.5, 70.5)}, "prediction", "forecast"),
         ({"p_old": fraction, "p_new": fraction}, "score", "p_new"),
         ({"score": fraction, "label": one_of(0, 1), "target": one_of(0, 1)}, "label", "target"),
         ({"score": fraction, "label": one_of("kept", "left")}, "positive", "left"),
@@ -210,6 +212,27 @@ def test_labels_beside_the_log_are_found(init):
     Path("broken.parquet").write_text("not Parquet")
     log[["request_id"]].assign(defaulted=1, recorded="2026-04-01").to_csv("crm.csv", index=False)
     assert init(log, reference)["labels"] == {"path": str(Path("crm.csv").absolute()), "known_at": "recorded"}
+
+
+def test_flags_reach_the_settings(init):
+    log = traffic(key=np.arange(ROWS), probs=[[0.2, 0.8]] * ROWS, floor=one_of(1, 2, 3))
+    pd.DataFrame({"row_id": [1, 2], "animal": ["cat", "dog"]}).to_csv("answers.csv", index=False)
+    flags = "--reference 2026-03-10..2026-03-11 --score probs --class cat --class dog --labels answers.csv"
+    flags += " --categorical floor --segment plan --timezone Asia/Tokyo --window week"
+    assert init(log, log, *flags.split()) == {
+        "log": {"path": str(Path("log.parquet").absolute())},
+        "reference": {"from": date(2026, 3, 10), "to": date(2026, 3, 11)},
+        "timestamp": "served_at",
+        "window": "week",
+        "timezone": "Asia/Tokyo",
+        "id": "key",
+        "scores": {"column": "probs", "classes": ["cat", "dog"]},
+        "label": "animal",
+        "labels": {"path": str(Path("answers.csv").absolute()), "id": "row_id"},
+        "numeric": ["spend"],
+        "categorical": ["floor", "plan"],
+        "segments": ["plan"],
+    }
 
 
 def test_nothing_is_overwritten(init):

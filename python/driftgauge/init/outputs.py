@@ -95,9 +95,18 @@ def _found_scores(log: Profile, reference: Profile, free: list[Column]) -> Outpu
                 return output
 
     # A feature may well be called a score, so a column named as a prediction outranks one.
-    has_prediction = any(c.kind == "number" and not c.is_whole and says(c, PREDICTION_WORDS) for c in free)
+    amounts = [
+        column
+        for column in free
+        if says(column, PREDICTION_WORDS) and column not in fractions and _task_of(column) == "regression"
+    ]
+    if amounts and probabilities:
+        raise UserError(
+            f"The model's output could be {probabilities[0].name!r} or {amounts[0].name!r}; "
+            "pass --score COLUMN for a probability, or --prediction COLUMN for an amount."
+        )
     plain = [c for c in free if c.kind == "number" and words(c.name) in (["score"], ["model", "score"])]
-    tiers = [probabilities] if has_prediction else [probabilities, plain, likely]
+    tiers = [] if amounts else [probabilities, plain, likely]
     if score := only("score", "the model's score", *tiers):
         return _binary(score, "named like a score" + (", and between 0 and 1" if score in fractions else ""))
     new = [column for column in fractions if reference.find(column.name) is None]
