@@ -15,7 +15,7 @@ SMALLEST_CHANCE = 1e-7
 _SLOPE_LIMIT = 6.0  # log-odds beyond this say "certain", and would dominate a slope
 _SHORTLIST = 16
 _STRENGTHS = (3.0, 30.0, 300.0)
-_CLEAR_GAIN = 1.0  # in held-out log-likelihood
+_CLEAR_GAIN = 3.0  # in held-out log-likelihood; honest scores seldom show as much by chance
 
 # Given parameters: the log-likelihood, and its gradient and information matrix in each block.
 Model = Callable[[np.ndarray], tuple[float, np.ndarray, np.ndarray]]

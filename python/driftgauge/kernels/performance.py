@@ -13,6 +13,7 @@ from driftgauge.kernels.scores import RATES, Confusion, Score
 ALL = "all"
 _LOSSES = ("log_loss", "brier")
 _REGRESSION = ("mae", "rmse", "bias", "r2", "base_rate")
+_UNSEEN_MISRANKED_ROWS = 0.15
 
 Comparison = tuple[float | None, float | None, float | None]
 
@@ -281,9 +282,11 @@ def _probability_metrics(
     total = design.total
     row_weight = float(design.squared_weights.sum()) / total
     for label, auc, positives in _aucs(actual, probabilities, classes, design.weights):
-        # For a perfect ranking, which shows no variance: the limit of Hanley and McNeil's formula.
-        rows = positives * (total - positives) / row_weight**2 / (0.5 + total / row_weight / 4)
-        yield _share_metric("auc", label, auc.value, design.variance(auc.influence), rows)
+        sides = (positives / row_weight, (total - positives) / row_weight)
+        # A good ranking's variance comes from its rare bad rows, of which a small class often shows none.
+        unseen = _UNSEEN_MISRANKED_ROWS * (auc.value - 0.5) ** 2 * sum(max(rows, 1) ** -2 for rows in sides)
+        variance = design.variance(auc.influence) + unseen
+        yield _share_metric("auc", label, auc.value, variance, min(sides))
     if scores.are_probabilities(probabilities):
         for name, losses in scores.losses(actual, probabilities).items():
             yield _mean_metric(name, scores.mean(losses, design.weights), design)
