@@ -1,6 +1,6 @@
 {# `driftgauge_as_of` as microseconds since 1970, in UTC and on the wall clock of a time zone. #}
 {% macro as_of(timezone) %}
-    {% set given = var("driftgauge_as_of", none) %}
+    {% set given = var("driftgauge_as_of", var("driftgauge_demo_as_of") if driftgauge.is_demo() else none) %}
     {% set zone, datetime = modules.pytz.timezone(timezone), modules.datetime.datetime %}
     {% set text = (given or run_started_at) | string %}
     {% set clock = "([ T]([01]\\d|2[0-3]):[0-5]\\d(:[0-5]\\d(\\.\\d+)?)?(Z|[+-][01]\\d(:?[0-5]\\d)?)?)?" %}

@@ -10,6 +10,8 @@
                 "categories": 1000000,
                 "windows": 100000,
                 "fewest_rows": 100,
+                "fewest_slice_rows": 50,
+                "fewest_reference_windows": 4,
             }[name]
         )
     }}

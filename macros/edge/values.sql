@@ -32,7 +32,7 @@
             then '1'
             when {{ sql }} in ('false', 'False', 'FALSE')
             then '0'
-            when {{ sql }} like '%0' and {{ driftgauge.matches(sql, "^-?(0|[1-9][0-9]*)[.]0+$") }}
+            when {{ sql }} like '%0' and {{ driftgauge.matches(sql, "^-?(0|[1-9][0-9]*)[.,]0+$") }}
             then {{ driftgauge.captured(sql, "^(-?[0-9]+)") }}
             else {{ sql }}
         end
@@ -59,12 +59,18 @@
 {% endmacro %}
 
 
-{# A label or a predicted value, as text. Blank text and NaN are no label. #}
+{# A label or a predicted value, as text. Blank text and NaN are no label, and nor is NA where it cannot be a class. #}
 {% macro as_outcome(column, task) %}
     {% if task == "regression" %}
         {% set number = driftgauge.as_number(column) %}
         case when {{ driftgauge.is_usable(number) }} then cast({{ number }} as string) end
-    {% elif column.family == "text" %} nullif(trim({{ driftgauge.as_category(column, is_loose=true) }}), '')
+    {% elif column.family == "text" %}
+        case
+            when
+                lower(trim({{ column.sql }}))
+                not in ({{ "'', 'na', 'n/a', 'null', 'nan'" if task == "binary" else "''" }})
+            then trim({{ driftgauge.as_category(column, is_loose=true) }})
+        end
     {% else %} {{ driftgauge.as_category(column) }}
     {% endif %}
 {% endmacro %}

@@ -26,3 +26,19 @@
         then 'none'
     end
 {% endmacro %}
+
+
+{#
+    A bin's term of the PSI, from the columns share, reference_share, value_count and reference_size.
+    A bin that is empty on one side is given half a row there, but never more than the other side's share.
+#}
+{% macro psi_term() %}
+    {% set p = "case when share = 0 then least(0.5e0 / value_count, reference_share) else share end" %}
+    {% set q = "case when reference_share = 0 then least(0.5e0 / reference_size, share) else reference_share end" %}
+    case
+        when share + reference_share > 0
+        then ({{ p }} - {{ q }}) * ln({{ p }} / {{ q }})
+        when share + reference_share = 0
+        then 0e0
+    end
+{% endmacro %}

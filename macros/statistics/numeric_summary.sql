@@ -19,11 +19,17 @@
                     "out_of_range_count": "cast(" ~ ("coalesce(count_if(" ~ outside | join(" or ") ~ "), 0)" if outside else "null") ~ " as bigint)",
                     "mean": "avg(" ~ value ~ ")",
                     "stddev": "stddev_samp(" ~ value ~ ")",
-                    "quantiles": driftgauge.quantiles(value, driftgauge.array(["0.1e0", "0.5e0", "0.9e0", "0.99e0"]))
+                    "quantiles": driftgauge.quantiles(value, driftgauge.array(driftgauge.quantile_levels()))
                     if has_quantiles else "null",
                     "counts_below": "cast(" ~ (driftgauge.array(below) if bins else "null") ~ " as " ~ driftgauge.column_type("array<bigint>") ~ ")",
                 }
             )
         )
     }}
+{% endmacro %}
+
+
+{# p10, p50, p90 and p99, then the levels that bound p99 from below at different sample sizes. #}
+{% macro quantile_levels() %}
+    {{ return(["0.1e0", "0.5e0", "0.9e0", "0.99e0", "0.93e0", "0.95e0", "0.96e0", "0.97e0", "0.98e0", "0.985e0", "0.988e0"]) }}
 {% endmacro %}

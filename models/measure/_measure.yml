@@ -37,6 +37,7 @@ models:
       - {name: column_name, data_type: string}
       - {name: column_role, data_type: string}
       - {name: column_kind, data_type: string}
+      - {name: column_key, data_type: string}
       - {name: row_count, data_type: bigint}
       - {name: null_count, data_type: bigint}
       - {name: value_count, data_type: bigint}
@@ -51,6 +52,7 @@ models:
       - {name: p50, data_type: double}
       - {name: p90, data_type: double}
       - {name: p99, data_type: double}
+      - {name: tail_quantiles, data_type: array<double>}
       - {name: has_own_baseline, data_type: boolean}
       - {name: reference_row_count, data_type: bigint}
       - {name: reference_null_count, data_type: bigint}
@@ -105,8 +107,12 @@ models:
       - {name: slice_key, data_type: string}
       - {name: slice_value, data_type: string}
       - {name: column_name, data_type: string}
+      - {name: is_joint, data_type: boolean}
+      - {name: has_own_baseline, data_type: boolean}
       - {name: row_count, data_type: bigint}
       - {name: value_count, data_type: bigint}
+      - {name: reference_row_count, data_type: bigint}
+      - {name: reference_value_count, data_type: bigint}
       - {name: dimensions, data_type: bigint}
       - {name: sigma, data_type: double}
       - {name: wrong_length_count, data_type: bigint}

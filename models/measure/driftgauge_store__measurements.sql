@@ -10,6 +10,7 @@ select
     counts.column_name,
     counts.column_role,
     counts.column_kind,
+    counts.column_key,
     counts.row_count,
     counts.null_count,
     counts.value_count,
@@ -23,6 +24,7 @@ select
     {% for name in ["p10", "p50", "p90", "p99"] %}
         {{ driftgauge.element("counts.quantiles", loop.index) }} as {{ name }},
     {% endfor %}
+    case when counts.column_role = 'latency' then counts.quantiles end as tail_quantiles,
     baselines.slice_key = counts.slice_key as has_own_baseline,
     baselines.row_count as reference_row_count,
     baselines.null_count as reference_null_count,

@@ -41,17 +41,6 @@ with
                     pooled_count - case when source = 'reference' then row_count else 0 end as reference_count
                 from counted
             ) as own
-    ),
-
-    -- A bin that is empty on one side is given half a row there, but never more than the other side's share.
-    smoothed as (
-        select
-            *,
-            case when share = 0 then least(0.5e0 / value_count, reference_share) else share end as p,
-            case
-                when reference_share = 0 then least(0.5e0 / reference_size, share) else reference_share
-            end as q
-        from shares
     )
 
 select
@@ -63,7 +52,5 @@ select
     reference_count,
     share,
     reference_share,
-    case
-        when share + reference_share > 0 then (p - q) * ln(p / q) when share + reference_share = 0 then 0e0
-    end as psi_term
-from smoothed
+    {{ driftgauge.psi_term() }} as psi_term
+from shares

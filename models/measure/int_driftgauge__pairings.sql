@@ -4,7 +4,7 @@
 -- looks like.
 {% set columns = (
     "part_id, monitor, source, reference_id, window_start, slice_key, slice_value, column_name, column_role, column_kind, column_key,"
-    ~ " row_count, null_count, value_count, unseen_count, mean, stddev, bin_counts, repeated_share, reference_repeated_share"
+    ~ " row_count, null_count, value_count, unseen_count, mean, stddev, bin_counts"
 ) %}
 {% set choices = [(true, true), (true, false), (false, true), (false, false)] %}
 with

@@ -92,6 +92,7 @@ select
     chosen.is_provisional,
     chosen.window_reference_id as reference_id,
     own.part_id is not null as has_own_baseline,
+    coalesce(own.labelled_count, whole.labelled_count) as reference_count,
     case when own.part_id is null then whole.value else own.value end as reference_value,
     case
         when own.part_id is null then whole.standard_error else own.standard_error

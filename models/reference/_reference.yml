@@ -62,8 +62,6 @@ models:
       - {name: mean, data_type: double}
       - {name: stddev, data_type: double}
       - {name: bin_counts, data_type: array<bigint>}
-      - {name: repeated_share, data_type: double}
-      - {name: reference_repeated_share, data_type: double}
 
   - name: driftgauge_store__reference_vectors
     description: A sample of a reference's vectors, with their kernel width, centroid and p99.
@@ -73,6 +71,8 @@ models:
       - {name: column_key, data_type: string}
       - {name: slice_key, data_type: string}
       - {name: slice_value, data_type: string}
+      - {name: row_count, data_type: bigint}
+      - {name: value_count, data_type: bigint}
       - {name: dimensions, data_type: bigint}
       - {name: centres, data_type: array<double>}
       - {name: scales, data_type: array<double>}

@@ -18,8 +18,6 @@ select
     unseen_count,
     mean,
     stddev,
-    bin_counts,
-    repeated_share,
-    reference_repeated_share
+    bin_counts
 from {{ ref("int_driftgauge__counts") }}
 where source = 'reference'

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 import pyarrow as pa
@@ -56,7 +57,10 @@ class Engine(Protocol):
     def dataframe(self, sql: str) -> Any:
         """A query's rows in the form that Great Expectations validates on this engine."""
 
-    def frame(self, rows: list[Row]) -> Frame: ...
+    def export(self, relation: str, path: Path) -> None:
+        """Writes a relation as Parquet."""
+
+    def frame(self, rows: list[Row] | pa.Table) -> Frame: ...
 
     def run(self, jobs: Sequence[Job]) -> Frame: ...
 

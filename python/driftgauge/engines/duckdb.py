@@ -97,7 +97,11 @@ class DuckDBEngine:
     def dataframe(self, sql: str) -> Any:
         return self._table(sql).to_pandas()
 
-    def frame(self, rows: list[Row]) -> Result:
+    def export(self, relation: str, path: Path) -> None:
+        with self._session.cursor() as cursor:
+            cursor.sql(f"select * from {relation}").write_parquet(str(path))
+
+    def frame(self, rows: list[Row] | pa.Table) -> Result:
         return Result(self._session, self._target, [conform(rows, self._schema)])
 
     def run(self, jobs: Sequence[Job]) -> Result:

@@ -24,7 +24,7 @@ class UnitSwitch(NamedTuple):
 
 
 def repeated_value(window: np.ndarray, reference: np.ndarray) -> RepeatedValue | None:
-    """A sentinel if there is one, else the repeated value whose share most exceeds its share of the reference."""
+    """A sentinel if there is one, else a repeated value that alone has gained on its share of the reference."""
     step = max(len(window) // 400, 1)
     marks = window[::step]
     repeats = marks[1:][marks[1:] == marks[:-1]]
@@ -34,7 +34,11 @@ def repeated_value(window: np.ndarray, reference: np.ndarray) -> RepeatedValue |
     for end in (0, -1):
         if _is_sentinel(float(repeats[end]), shares[end], window, reference):
             return RepeatedValue(float(repeats[end]), float(shares[end]), 0.0, True)
-    best = int(np.argmax(shares - usual))
+    gains = shares - usual
+    best = int(np.argmax(gains))
+    # When a column of counts drifts, several values gain together.
+    if gains[best] <= 5 * gains[repeats != repeats[best]].max(initial=0):
+        return None
     return RepeatedValue(float(repeats[best]), float(shares[best]), float(usual[best]), False)
 
 
@@ -48,7 +52,7 @@ def _is_sentinel(value: float, share: float, window: np.ndarray, reference: np.n
     if low <= value <= high:
         return False
     outside = window.searchsorted(low) if value < low else len(window) - window.searchsorted(high, "right")
-    is_far = high > low and max(low - value, value - high) > high - low
+    is_far = high > low and max(low - value, value - high) > 10 * (high - low)
     is_customary = _CUSTOMARY_PLACEHOLDER.fullmatch(f"{value + 0:.15g}") is not None
     return bool(share * len(window) >= 0.8 * outside and (is_far or is_customary))
 

@@ -34,8 +34,8 @@ def measure_distances(engine: Engine, plan: Plan, reference_values: str, pending
     sizes = engine.fetch(f"select reference_id, max(value_count) as size from {frozen} group by reference_id")
     reference_rows = {row["reference_id"]: row["size"] for row in sizes}
     jobs = []
-    for scan in plan.scans(_NUMERIC):
-        if scan.reference_id not in reference_rows or scan.windows[-1]["window_start"] == UNDATED:
+    for scan in plan.scans(f"{_NUMERIC} and source = 'log'"):
+        if scan.reference_id not in reference_rows:
             continue
         longest = max(reference_rows[scan.reference_id], *(window["row_count"] for window in scan.windows))
         for keys in batches(_binned_keys(scan), min(TILE_VALUES // longest, _WIDEST_TILE)):

@@ -53,7 +53,11 @@ def measure_vectors(engine: Engine, plan: Plan, reference_vectors: str, pending_
         for column in scan.columns:
             key = column["key"]
             shared = {"monitor": scan.monitor, "source": scan.source, "reference_id": scan.reference_id}
-            shared |= {"column_name": column["name"], "slice_key": scan.slice_key}
+            shared |= {
+                "column_name": column["name"],
+                "slice_key": scan.slice_key,
+                "is_joint": "derive" in column,
+            }
             own_parts = {
                 start: part_ids.get((key, start if scan.source == "log" else UNDATED))
                 for start in (w["window_start"] for w in windows)
@@ -103,7 +107,8 @@ def _freezer(shared: Row, is_joint: bool, _: pa.Table) -> Kernel:
                 yield (
                     shared
                     | space
-                    | {"slice_value": value, "sigma": frozen.sigma, "summary": frozen.to_bytes()}
+                    | {"slice_value": value, "row_count": len(valid[index]), "value_count": len(own)}
+                    | {"sigma": frozen.sigma, "summary": frozen.to_bytes()}
                 )
 
     return kernel
@@ -118,7 +123,8 @@ def _comparer(shared: Row, part_ids: dict[datetime, int | None], frozen: pa.Tabl
         return reference, MmdTest(reference)
 
     def compare(column: pa.ChunkedArray, key: tuple[str, str]) -> Row:
-        key = key if key in baselines else ("all", "all")
+        has_own_baseline = key in baselines
+        key = key if has_own_baseline else ("all", "all")
         if key not in baselines:
             return {}
         space, sizes = baselines[key], lengths(column)
@@ -127,6 +133,9 @@ def _comparer(shared: Row, part_ids: dict[datetime, int | None], frozen: pa.Tabl
         wrong = sizes[(sizes >= 0) & (sizes != space["dimensions"])]
         result = {"value_count": len(vectors), "dimensions": space["dimensions"], "sigma": space["sigma"]}
         result |= {
+            "has_own_baseline": has_own_baseline,
+            "reference_row_count": space["row_count"],
+            "reference_value_count": space["value_count"],
             "wrong_length_count": len(wrong),
             "commonest_wrong_length": int(np.bincount(wrong).argmax()) if len(wrong) else None,
         }

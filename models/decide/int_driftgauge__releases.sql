@@ -1,0 +1,128 @@
+-- Each model version's task metric beside that of the version before it: in the same window if both served,
+-- else before.
+with
+    versions as (
+        select
+            monitor,
+            slice_value as version,
+            lag(slice_value) over (
+                partition by monitor
+                order by min(window_start), min_by(request_count, window_start) desc, slice_value
+            ) as previous_version
+        from {{ ref("driftgauge__service_health") }}
+        where slice_key = 'model_version'
+        group by monitor, slice_value
+    ),
+
+    readings as (
+        select
+            metrics.*,
+            metrics.slice_value as version,
+            row_number() over (partition by monitor, slice_value order by window_start) as age,
+            row_number() over (partition by monitor, slice_value order by window_start desc) as recency,
+            coalesce(signals.is_breach, false) as is_failing
+        from {{ ref("int_driftgauge__judged_metrics") }} as metrics
+        left join
+            (
+                select monitor, window_start, slice_key, slice_value, is_breach
+                from {{ ref("driftgauge__signals") }}
+                where rule = 'task_metric'
+            ) as signals using (monitor, window_start, slice_key, slice_value)
+        where slice_key = 'model_version' and metrics.is_task_metric and metrics.is_settled
+    ),
+
+    farewells as (
+        select
+            monitor,
+            version,
+            avg(value) as value,
+            sqrt(sum(power(standard_error, 2))) / count(*) as standard_error,
+            bool_or(is_failing and recency = 1) as is_failing
+        from readings
+        where recency <= 7
+        group by monitor, version
+    ),
+
+    paired as (
+        select
+            newer.monitor,
+            newer.window_start,
+            newer.version,
+            newer.age,
+            newer.metric,
+            newer.value,
+            versions.previous_version,
+            beside.version is not null as is_side_by_side,
+            coalesce(beside.value, farewells.value) as previous_value,
+            coalesce(beside.is_failing, farewells.is_failing) as is_previous_failing,
+            sqrt(
+                power(newer.standard_error, 2) + coalesce(
+                    power(beside.standard_error, 2),
+                    least(newer.age, 7) * power(farewells.standard_error, 2) + power(newer.spread, 2)
+                )
+            ) as noise
+        from readings as newer
+        inner join versions on newer.monitor = versions.monitor and newer.version = versions.version
+        inner join
+            farewells
+            on versions.monitor = farewells.monitor
+            and versions.previous_version = farewells.version
+        left join
+            readings as beside
+            on newer.monitor = beside.monitor
+            and newer.window_start = beside.window_start
+            and versions.previous_version = beside.version
+    ),
+
+    -- A week of windows is pooled, so that the verdict does not flicker with each day's sample.
+    pooled as (
+        select
+            monitor,
+            version,
+            previous_version,
+            window_start,
+            age,
+            metric,
+            is_side_by_side,
+            is_previous_failing,
+            count(*) over recent as window_count,
+            avg(value) over recent as value,
+            avg(previous_value) over recent as previous_value,
+            sqrt(sum(power(noise, 2)) over recent) / count(*) over recent as noise
+        from paired
+        window recent as (partition by monitor, version order by window_start rows 6 preceding)
+    ),
+
+    compared as (
+        select
+            pooled.*,
+            rules.windows,
+            {{ driftgauge.loss("metric", "value", "previous_value") }} > greatest(
+                {{ driftgauge.allowed_loss("metric", "rules.threshold", "previous_value") }}, 3 * noise
+            ) as is_worse
+        from pooled
+        inner join
+            {{ ref("driftgauge__rules") }} as rules
+            on pooled.monitor = rules.monitor
+            and rules.rule = 'task_metric'
+        where rules.enabled
+    )
+
+select
+    monitor,
+    version,
+    window_start,
+    lead(window_start) over own as next_window_start,
+    coalesce(
+        is_worse
+        and window_count >= least(windows, 7)
+        and not is_previous_failing
+        -- A version that started well and sank later has met a changed world, unless the old one still does
+        -- well in it.
+        and (is_side_by_side or bool_or(is_worse and age <= 3) over own),
+        false
+    ) as is_bad,
+    {{ driftgauge.sentence("Version {version} has {metric} {value:n}, against {previous_value:n} for version {previous_version}.") }}
+    as reason
+from compared
+window own as (partition by monitor, version order by window_start)

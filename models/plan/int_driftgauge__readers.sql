@@ -1,0 +1,17 @@
+-- The SQL that reads each log and reference as this build did, for `driftgauge evidently`. A column goes by
+-- its key.
+{% set rows = [] %}
+{% for monitor, source, input in driftgauge.feeds() %}
+    {% set columns = [] %}
+    {% for column in monitor.columns if column.role in ["feature", "output", "positive"] and driftgauge.can_read(input, column.reads) %}
+        {% do columns.append(column) %}
+    {% endfor %}
+    {% set clock = driftgauge.clock(input.columns.get(monitor.timestamp), monitor.timezone) %}
+    {% set sql %}
+        select *, case when bucket >= 0 then {{ driftgauge.local_time(clock, "ticks", monitor.timezone) }} end as local_time
+        from ({{ driftgauge.typed_rows(monitor, source, input, columns, with_outcomes=true) }}) as typed
+    {% endset %}
+    {% do rows.append([monitor.name, source, sql]) %}
+{% endfor %}
+
+{{ driftgauge.literal_rows({"monitor": "string", "source": "string", "rows_sql": "string"}, rows) }}
