@@ -4,7 +4,7 @@
 
 
 {% macro node_relation(node) %}
-    {{ return(api.Relation.create(database=node.database, schema=node.schema, identifier=node.alias, type="table")) }}
+    {{ return(api.Relation.create(database=node.get("database"), schema=node.schema, identifier=node.alias, type="table")) }}
 {% endmacro %}
 
 
