@@ -132,7 +132,9 @@ def _context() -> Any:
 def _observed(result: Any) -> str:
     found = result.result
     if "unexpected_count" in found:
-        examples = sorted(set(map(str, found.get("partial_unexpected_list") or [])))[:3]
+        listed = found.get("partial_unexpected_list") or []
+        # A missing value is NaN in pandas and None in Spark, and no use as an example in either.
+        examples = sorted({str(value) for value in listed if value is not None and value == value})[:3]
         counted = f"{found['unexpected_count']} of {found['element_count']} values unexpected"
         return counted + (f", such as {', '.join(examples)}" if examples else "")
     if "observed_value" in found:
