@@ -150,7 +150,7 @@ def _count(groups: list[Group]) -> int:
 
 
 def _refuse_if_many(column: str, values: list[Group], unread: list[Group]) -> None:
-    if _too_many(_count(unread), _count(values)):
+    if too_many(_count(unread), _count(values)):
         raise UserError(
             f"column {column}: {_count(unread):,} of {_count(values):,} values, "
             f"such as {unread[0].example[:60]!r}, are not timestamps in a known form; "
@@ -158,7 +158,7 @@ def _refuse_if_many(column: str, values: list[Group], unread: list[Group]) -> No
         )
 
 
-def _too_many(unread: int, total: int) -> bool:
+def too_many(unread: int, total: int) -> bool:
     return unread > max(STRAY_ROWS, STRAY_SHARE * total) or unread * 2 > total
 
 
@@ -176,7 +176,7 @@ def _check_format(
         from (select {column} as cell, {expression} is null as unread from {relation})
         where not {is_null_word("cell")}
     """).fetchall()
-    if _too_many(unread, total):
+    if too_many(unread, total):
         raise UserError(
             f"column {column}: {unread:,} of {total:,} values, such as {example[:60]!r}, "
             f"do not fit `timestamp_format` {timestamp_format!r}."
