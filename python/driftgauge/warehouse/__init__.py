@@ -3,6 +3,7 @@
 The SQL that callers pass must run on both DuckDB and Spark. What differs between engines is behind `Engine`.
 """
 
+import importlib.util
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -91,4 +92,10 @@ def _open_engine(target: Target, writable: bool, wait_seconds: float) -> Engine:
         from driftgauge.warehouse.duckdb_engine import DuckDBEngine
 
         return DuckDBEngine(target, writable, wait_seconds)
+    if adapter == "driftgauge_spark":
+        if not importlib.util.find_spec("pyspark"):
+            raise UserError(f"Target '{target.name}' is on Spark, which needs driftgauge's `spark` extra.")
+        from driftgauge.warehouse.spark_engine import SparkEngine
+
+        return SparkEngine(target)
     raise UserError(f"Target '{target.name}' is of type '{adapter}', which the command line cannot read.")
