@@ -83,6 +83,7 @@ with
             and grouped.rule = signals.cause_rule
             and grouped.subject = signals.cause_subject
             and grouped.subject <> signals.subject
+            and signals.rule <> 'estimated_metric'
             and signals.window_start between grouped.first_window_start and grouped.last_breach_window_start
     ),
 

@@ -27,7 +27,10 @@ with
                     then metrics.reference_value - metrics.value - greatest(0.02, 1.5 * metrics.noise)
                 end
             )
-            > 0 as ranks_worse
+            > 0 as ranks_worse,
+            avg(case when metrics.metric = 'bias' then abs(metrics.value - metrics.reference_value) end)
+            > avg(case when metrics.metric = 'mae' then metrics.value - metrics.reference_value end)
+            / 2 as is_biased
         from harms
         inner join
             {{ ref("int_driftgauge__judged_metrics") }} as metrics
@@ -38,13 +41,31 @@ with
         group by harms.monitor, harms.opened_window_start
     ),
 
+    extrapolation as (
+        select
+            harms.monitor, harms.opened_window_start, max(quality.out_of_range_rate) > 0.05 as has_left_range
+        from harms
+        inner join
+            {{ ref("driftgauge__data_quality") }} as quality
+            on harms.monitor = quality.monitor
+            and harms.opened_window_start = quality.window_start
+            and quality.slice_key = 'all'
+        inner join
+            episodes as drifts
+            on quality.monitor = drifts.monitor
+            and quality.column_name = drifts.subject
+            and drifts.rule = 'feature_drift'
+            and harms.opened_window_start
+            between drifts.first_window_start and drifts.last_breach_window_start
+        group by harms.monitor, harms.opened_window_start
+    ),
+
     company as (
         select
             harms.monitor,
             harms.opened_window_start,
             bool_or(others.rule = 'label_drift') as has_label_drift,
-            bool_or(others.rule in {{ driftgauge.input_drift_rules() }}) as has_input_drift,
-            bool_or(others.rule = 'prediction_drift') as has_output_drift
+            bool_or(others.rule in {{ driftgauge.input_drift_rules() }}) as has_input_drift
         from harms
         inner join
             episodes as others
@@ -67,7 +88,8 @@ select
         when foreseen_loss is not null and loss > 0
         then 'concept_drift'
         -- With no estimate, what else moved at the time is all that there is to go by.
-        when has_input_drift and (has_output_drift or not has_label_drift)
+        -- Inputs within the range that a model knows may add to its errors, but do not push them all one way.
+        when has_input_drift and (has_left_range or not coalesce(is_biased, false))
         then 'data_drift'
         when has_label_drift and task = 'regression'
         then 'label_drift'
@@ -77,3 +99,4 @@ select
     end as diagnosis
 from evidence
 inner join company using (monitor, opened_window_start)
+left join extrapolation using (monitor, opened_window_start)

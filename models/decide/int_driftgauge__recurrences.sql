@@ -78,6 +78,8 @@ select
             then 0
             when is_large_value or is_other_version
             then 1
+            when rule = 'unseen_categories' and last_resolved is not null
+            then 0
             when {{ driftgauge.days_between("last_resolved", "first_window_start") }} <= memory_days
             then 0
             else 1

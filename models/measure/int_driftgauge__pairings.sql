@@ -18,7 +18,8 @@ with
         select {{ columns }}
         from ({{ driftgauge.pending("driftgauge_store__reference_counts") }}) as frozen
         where
-            window_start <> {{ driftgauge.undated() }} and row_count >= {{ driftgauge.limit("fewest_rows") }}
+            window_start <> {{ driftgauge.undated() }}
+            and row_count >= {{ driftgauge.limit("fewest_slice_rows") }}
     ),
 
     seasonal as (

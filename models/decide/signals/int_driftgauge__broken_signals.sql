@@ -38,7 +38,7 @@ with
                 when
                     is_comparable
                     and not is_ever_constant
-                    and gained_reference_share < 0.8
+                    and gained_reference_share < case when slice_key = 'all' then 0.8 else 0.6 end
                     and gained_bin <> 'unseen'
                     and coalesce(stddev = 0, gained_share >= 0.995 and gained_bin <> 'other')
                 then 'constant'

@@ -68,5 +68,5 @@ left join
     )
 where
     scored.is_task_metric
-    or scored.metric in ('base_rate', 'mean_score')
+    or scored.metric in ('base_rate', 'mean_score', 'bias', 'mae')
     or (scored.metric = 'auc' and scored.class = 'all')

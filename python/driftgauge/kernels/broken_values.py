@@ -73,8 +73,14 @@ def unit_switch(window: np.ndarray, reference: np.ndarray, ks: float, p_value: f
     noise = 1.5 * np.sqrt(1 / len(window) + 1 / len(reference))
     if misfits[best].max() > min(0.2 * ks + noise, 0.5 * ks):
         return None
+    # Where a column spans the factor anyway, real change can mimic a switch, so only a whole and exact one counts.
+    moved = np.abs(effects[best]).max() / max(np.count_nonzero(points[len(_GRID) :]) / len(_GRID), 1e-9)
+    is_ambiguous = 0.05 < factors[best] < 20 and moved < 0.97
+    if is_ambiguous and (shares[best] < 0.95 or misfits[best].max() > noise + 0.02):
+        return None
     # Drift also moves a share of the rows one way. Only a switch puts them where the factor says, and no nearer.
-    factor, share = float(factors[best]), float(shares[best])
+        factor, share = float(factors[best]), float(shares[best])
+
     nearer = _distribution(reference, points / np.sqrt(factor)) - usual
     nearer_share = np.clip(nearer @ change / max(nearer @ nearer, 1e-12), 0, 1)
     if ((change - nearer_share * nearer) ** 2).sum() < 2 * (misfits[best] ** 2).sum():
