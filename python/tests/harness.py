@@ -2,7 +2,10 @@
 
 import contextlib
 import json
+import math
 import os
+import subprocess
+import sys
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -35,6 +38,16 @@ def day(number, hours=0):
 def times(number, count):
     """`count` times spread over one day."""
     return pd.Timestamp(day(number)) + pd.to_timedelta(np.arange(count) * 86_399 // count, unit="s")
+
+
+def monitor(log, reference, **settings):
+    return {"log": log, "reference": reference, "timestamp": "served_at"} | settings
+
+
+def days_of(make_rows, numbers, count=200):
+    """A log with `make_rows(count)` on each of the numbered days."""
+    frames = [pd.DataFrame(make_rows(count)).assign(served_at=times(number, count)) for number in numbers]
+    return pd.concat(frames, ignore_index=True)
 
 
 class Build:
@@ -117,7 +130,7 @@ class Project:
         if monitors is not None:
             self.configure(monitors, **variables)
         build = self.dbt("build", *flags)
-        assert build.success == succeeds, build.errors or build.output
+        assert build.success == succeeds, build.errors or build.output[-500:]
         return build
 
     def sql(self, query):
@@ -139,6 +152,84 @@ class Project:
     def row(self, table, **where):
         [row] = self.rows(table, **where)
         return row
+
+    def metrics(self, column="value", **where):
+        """One window and slice of `driftgauge__performance`, as (metric, class) -> value."""
+        return {(row["metric"], row["class"]): row[column] for row in self.rows("performance", **where)}
+
+    def tables(self, prefix="driftgauge__"):
+        """The rows of every table and view whose name starts with `prefix`, by the rest of its name."""
+        with duckdb.connect(self.database) as connection:
+            names = [name for (name,) in connection.sql("show tables").fetchall() if name.startswith(prefix)]
+            return {
+                name.removeprefix(prefix): connection.table(name).to_arrow_table().to_pylist()
+                for name in names
+            }
+
+    def results(self, monitor=None):
+        """The result tables, without what tells one build from another: its plan and its time."""
+        return {
+            name: [
+                {column: value for column, value in row.items() if column != "computed_at"}
+                for row in rows
+                if monitor is None or row.get("monitor") == monitor
+            ]
+            for name, rows in self.tables().items()
+            if name != "plan"
+        }
+
+    def start_build(self):
+        """`dbt build` as a process of its own, which prints to its `stdout`."""
+        command = [sys.executable, "-u", "-c", "from dbt.cli.main import cli; cli()", "build"]
+        return subprocess.Popen(
+            [*command, "--log-level-file", "none", "--no-write-json"],
+            cwd=self.folder,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
+
+
+def assert_holds(row, expected, tolerance=1e-9):
+    """`row` has the expected values, and maybe more."""
+    found = {name: row[name] for name in expected}
+    wrong = {
+        name: (found[name], value)
+        for name, value in expected.items()
+        if found[name] != (pytest.approx(value, abs=tolerance) if isinstance(value, float) else value)
+    }
+    assert not wrong, f"(found, expected): {wrong}"
+
+
+def assert_same_tables(found, expected):
+    """Equal in any row order, but for the last digits that the order of a sum decides."""
+    assert found.keys() == expected.keys()
+    faults = []
+    for name in expected:
+        if len(found[name]) != len(expected[name]):
+            faults.append(f"{name} has {len(found[name])} rows, not {len(expected[name])}")
+            continue
+        for row, wanted in zip(_ordered(found[name]), _ordered(expected[name]), strict=True):
+            if wrong := {
+                key: (row[key], value) for key, value in wanted.items() if not _same(row[key], value)
+            }:
+                faults.append(f"{name} has (found, expected) {wrong} in {_exact_part(wanted)}")
+                break
+    assert not faults, "\n".join(faults)
+
+
+def _exact_part(row):
+    return [str(value) for value in row.values() if not isinstance(value, float | None)]
+
+
+def _ordered(rows):
+    return sorted(rows, key=_exact_part)
+
+
+def _same(first, second):
+    if isinstance(first, float) and isinstance(second, float):
+        return math.isclose(first, second, rel_tol=1e-8, abs_tol=1e-10)
+    return first == second
 
 
 def _arrow(rows):
