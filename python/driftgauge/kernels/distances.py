@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import kolmogorov
 
 LARGEST_USABLE = 1e150  # squares of anything larger overflow; the SQL scans draw the same line
-_KS_BLOCK = 32
+_BLOCK = 32
 
 
 def usable_sorted(values: np.ndarray) -> np.ndarray:
@@ -27,13 +27,13 @@ class SortedReference:
     def ks(self, window: np.ndarray) -> float:
         """The largest gap between the two distribution functions. `window` is sorted and not empty."""
         size = len(window)
-        if size <= 4 * _KS_BLOCK:
+        if size <= 4 * _BLOCK:
             return self._largest_gap(window, np.arange(size))[0]
-        marks = np.append(np.arange(0, size - 1, _KS_BLOCK), size - 1)
+        marks = np.append(np.arange(0, size - 1, _BLOCK), size - 1)
         best, below, through = self._largest_gap(window, marks)
         # Both functions only rise, so the gaps at a block's ends bound those inside it.
         bounds = np.maximum(marks[1:] / size - through[:-1], below[1:] - (marks[:-1] + 1) / size)
-        inside = (marks[:-1][bounds > best, None] + np.arange(1, _KS_BLOCK)).ravel()
+        inside = (marks[:-1][bounds > best, None] + np.arange(1, _BLOCK)).ravel()
         return max(best, self._largest_gap(window, np.minimum(inside, size - 1))[0])
 
     def _largest_gap(self, window: np.ndarray, ranks: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
@@ -45,28 +45,32 @@ class SortedReference:
 
     def wasserstein(self, window: np.ndarray) -> float:
         """The area between the two quantile functions. `window` is sorted and not empty."""
-        count = len(self.values)
-        # Each of the window's values spans a step of the reference's ranks.
-        step = count / len(window)
-        edges = np.arange(len(window) + 1, dtype=float)
-        edges *= step
-        ranks = edges.astype(np.intp)
-        ranks[-1] = count - 1
-        quantiles = self.values.take(ranks)
-        # Where the reference passes through the window's value within a step, the area is in two pieces.
-        crossed = np.flatnonzero((quantiles[:-1] < window) & (window < quantiles[1:]))
-        quantiles -= self._centre
-        integrals = self._sums.take(ranks) + (edges - ranks) * quantiles
+        count, size = len(self.values), len(window)
+        step = count / size  # how many of the reference's ranks each of the window's values spans
         heights = window - self._centre
-        areas = np.abs(heights * step - np.diff(integrals))
 
-        turns = self.values.searchsorted(window[crossed])
-        before = heights[crossed] * (turns - edges[crossed]) - (self._sums[turns] - integrals[crossed])
-        after = (integrals[crossed + 1] - self._sums[turns]) - heights[crossed] * (edges[crossed + 1] - turns)
-        areas[crossed] = before + after
-        distance = float(areas.sum()) / count
+        # Over most blocks of values one function stays above the other, and the area is a difference of sums.
+        starts = np.arange(0, size, _BLOCK)
+        ends = np.minimum(starts + _BLOCK, size)
+        (lowest, before), (highest, after) = self._at(starts * step), self._at(ends * step)
+        is_apart = (heights[starts] >= highest) | (heights[ends - 1] <= lowest)
+        area = np.abs(np.add.reduceat(heights, starts) * step - (after - before))[is_apart].sum()
+
+        # Elsewhere each value is taken alone, and its span is split where the reference passes it.
+        ranks = (starts[~is_apart, None] + np.arange(_BLOCK)).ravel()
+        ranks = ranks[ranks < size]
+        first, last = ranks * step, (ranks + 1) * step
+        turn = np.clip(self.values.searchsorted(window[ranks]), first, last)
+        integrals = self._at(first)[1] + self._at(last)[1] - 2 * self._at(turn)[1]
+        area += (heights[ranks] * (2 * turn - first - last) + integrals).sum()
         # Identical samples leave only the rounding of the sums.
-        return distance if distance > 1e-13 * (self._sums[-1] - 2 * self._sums[count // 2]) / count else 0.0
+        return float(area) / count if area > 1e-12 * (self._sums[-1] - 2 * self._sums[count // 2]) else 0.0
+
+    def _at(self, ranks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The centred quantile function at fractional ranks, and its integral up to them."""
+        whole = np.minimum(ranks.astype(np.intp), len(self.values) - 1)
+        heights = self.values[whole] - self._centre
+        return heights, self._sums[whole] + (ranks - whole) * heights
 
 
 def ks_p_value(statistic: float, window_size: int, reference_size: int) -> float:
