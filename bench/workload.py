@@ -1,7 +1,7 @@
 """Seeded serving logs of any shape, written as Parquet, for the benchmarks."""
 
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import date, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +9,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-FIRST_DAY = datetime(2026, 1, 1)
 MICROSECONDS_A_DAY = 86_400_000_000
 
 
@@ -41,6 +40,11 @@ class Workload:
             return settings | {"task": "multiclass", "scores": {"column": "scores", "classes": names}}
         return settings | {"task": "binary", "score": "score"}
 
+    def labels(self, folder: Path) -> dict[str, Any]:
+        """The settings that add its labels."""
+        labels = {"path": f"{folder}/labels/*.parquet", "known_at": "known_at"}
+        return {"id": "request_id", "label": "label", "labels": labels}
+
     def write(self, folder: Path) -> None:
         for name in ("log", "labels"):
             (folder / name).mkdir(parents=True, exist_ok=True)
@@ -53,7 +57,8 @@ class Workload:
         rng, count = np.random.default_rng(day + 1), self.rows_per_day
         rows = self._rows(count, rng, shift=day / self.days)
         offsets = np.sort(rng.integers(0, MICROSECONDS_A_DAY, count)).astype("timedelta64[us]")
-        times = np.datetime64(FIRST_DAY + timedelta(days=day), "us") + offsets
+        # The log ends two days ago, so that yesterday can be added without a `driftgauge_as_of`.
+        times = np.datetime64(date.today() + timedelta(days=day - self.days - 1), "us") + offsets
         ids = np.arange(count) + day * count
         labels = {"request_id": ids, "label": rows.pop("label"), "known_at": times + np.timedelta64(1, "h")}
         log = {"request_id": ids, "served_at": times} | rows
