@@ -81,3 +81,6 @@
 {% endmacro %}
 
 {% macro duckdb__weekday(time) %} isodow({{ time }}) {% endmacro %}
+
+{# Comparisons and `isnan` get answered from a Parquet file's statistics, which leave NaN out. This does not. #}
+{% macro duckdb__is_finite(number) %} isfinite({{ number }}) {% endmacro %}

@@ -112,3 +112,5 @@
 
 {# 1 for Monday to 7 for Sunday. #}
 {% macro weekday(time) %} {{ return(adapter.dispatch("weekday", "driftgauge")(time)) }} {% endmacro %}
+
+{% macro is_finite(number) %} {{ return(adapter.dispatch("is_finite", "driftgauge")(number)) }} {% endmacro %}

@@ -116,3 +116,5 @@
 {% endmacro %}
 
 {% macro spark__weekday(time) %} (weekday({{ time }}) + 1) {% endmacro %}
+
+{% macro spark__is_finite(number) %} (abs({{ number }}) < cast('inf' as double)) {% endmacro %}

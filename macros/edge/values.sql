@@ -11,7 +11,7 @@
 
 
 {# False for NaN and infinity, and for values whose squares would overflow. #}
-{% macro is_usable(number) %} abs({{ number }}) < 1e150 {% endmacro %}
+{% macro is_usable(number) %} ({{ driftgauge.is_finite(number) }} and abs({{ number }}) < 1e150) {% endmacro %}
 
 
 {# With `is_loose`, text that spells a number or a truth value is written as those types are. #}
@@ -20,7 +20,7 @@
     {% if column.family == "boolean" %} case when {{ sql }} then '1' when not {{ sql }} then '0' end
     {% elif column.family in ["double", "float", "decimal"] %}
         case
-            when isnan(cast({{ sql }} as double))
+            when not {{ driftgauge.is_finite("cast(" ~ sql ~ " as double)") }}
             then null
             when abs({{ sql }}) < 9e18 and {{ sql }} = floor({{ sql }})
             then cast(cast({{ sql }} as bigint) as string)

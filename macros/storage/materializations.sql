@@ -48,7 +48,7 @@
 {% endmacro %}
 
 
-{% macro leave_alone() %} {% do store_raw_result("main", message="SKIP", code="SKIP") %} {% endmacro %}
+{% macro leave_alone() %} {% do store_raw_result("main", message="SKIP", code="SKIP", rows_affected=0) %} {% endmacro %}
 
 
 {% macro finish_model(relation) %}

@@ -14,7 +14,8 @@ from driftgauge.files.sql import cause, column_types, identifier, literal_list
 
 def open_parquet(connection: duckdb.DuckDBPyConnection, path: str, files: str, wanted: Iterable[str]) -> str:
     """All the columns of `files`, a SQL list, with the wanted ones answering to their configured names."""
-    relation = f"read_parquet({files}, union_by_name = true)"
+    # Parquet's statistics leave NaN out, and DuckDB would conclude from them that there is none.
+    relation = f"read_parquet({files}, union_by_name = true, can_have_nan = true)"
     try:
         # On a cursor of its own, so that a corrupt file does not abort the caller's transaction.
         with connection.cursor() as cursor:

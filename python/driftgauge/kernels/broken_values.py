@@ -79,8 +79,7 @@ def unit_switch(window: np.ndarray, reference: np.ndarray, ks: float, p_value: f
     if is_ambiguous and (shares[best] < 0.95 or misfits[best].max() > noise + 0.02):
         return None
     # Drift also moves a share of the rows one way. Only a switch puts them where the factor says, and no nearer.
-        factor, share = float(factors[best]), float(shares[best])
-
+    factor, share = float(factors[best]), float(shares[best])
     nearer = _distribution(reference, points / np.sqrt(factor)) - usual
     nearer_share = np.clip(nearer @ change / max(nearer @ nearer, 1e-12), 0, 1)
     if ((change - nearer_share * nearer) ** 2).sum() < 2 * (misfits[best] ** 2).sum():
