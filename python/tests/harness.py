@@ -32,7 +32,7 @@ def real_data(name):
 
 
 def day(number, hours=0):
-    return START + timedelta(days=number, hours=hours)
+    return START + timedelta(days=float(number), hours=float(hours))
 
 
 def times(number, count):
@@ -54,7 +54,7 @@ class Build:
     """The outcome of one dbt command."""
 
     def __init__(self, result, messages):
-        self.success = result.success
+        self.success, self.result = result.success, result.result
         self.output = "\n".join(messages)
         nodes = getattr(result.result, "results", [])
         self.errors = [node.message for node in nodes if node.status in ("error", "fail")]
@@ -111,10 +111,11 @@ class Project:
         project["vars"] = json.loads(json.dumps(variables, default=str))
         (self.folder / "dbt_project.yml").write_text(yaml.safe_dump(project, sort_keys=False))
 
-    def dbt(self, *arguments):
+    def dbt(self, *arguments, manifest=None):
         messages = []
         runner = dbtRunner(
-            callbacks=[lambda event: event.info.level != "debug" and messages.append(event.info.msg)]
+            manifest,
+            callbacks=[lambda event: event.info.level != "debug" and messages.append(event.info.msg)],
         )
         with contextlib.chdir(self.folder):
             result = runner.invoke(

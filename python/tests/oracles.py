@@ -88,7 +88,7 @@ def classification(actual, predicted, scores, classes, weights=None):
         actual, predicted, labels=classes, zero_division=np.nan, **given
     )
     macro = metrics.precision_recall_fscore_support(
-        actual, predicted, average="macro", zero_division=np.nan, **given
+        actual, predicted, average="macro", zero_division=0, **given
     )
     for name, values, average in zip(["precision", "recall", "f1"], by_class, macro, strict=False):
         found |= {(name, str(label)): value for label, value in zip(classes, values, strict=True)}
