@@ -162,9 +162,12 @@ def _pairs(flag: str, items: Texts) -> dict[str, str]:
 def _checked_zone(name: str) -> str:
     import difflib
 
-    import pytz  # type: ignore[import-untyped]  # dbt checks the setting against this list
+    import duckdb
 
-    if name not in pytz.all_timezones_set:
-        [nearest] = difflib.get_close_matches(name, pytz.common_timezones, n=1, cutoff=0)
+    # Java's three-letter aliases, such as PST, are in DuckDB's list but not in the one that dbt checks.
+    known = "select name from pg_timezone_names() where length(name) != 3 or name in ('UTC', 'GMT')"
+    zones = [zone for (zone,) in duckdb.execute(known).fetchall()]
+    if name not in zones:
+        [nearest] = difflib.get_close_matches(name, zones, n=1, cutoff=0)
         raise UserError(f"--timezone: {name!r} is not a time zone. Did you mean {nearest}?")
     return name
