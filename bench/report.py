@@ -4,6 +4,7 @@ python bench/report.py [--windows 365] [--features 50] [--segments 0] [--window 
 """
 
 import argparse
+import os
 import statistics
 import subprocess
 import sys
@@ -65,16 +66,21 @@ def main() -> None:
         build(project, options)
         command = [Path(sys.executable).with_name("driftgauge"), "report"]
         seconds = []
+        before = os.times()
         for _ in range(RUNS):
             started = time.perf_counter()
             subprocess.run(command, cwd=project.folder, check=True, stdout=subprocess.DEVNULL)
             seconds.append(time.perf_counter() - started)
+        after = os.times()
+        cpu = (
+            after.children_user + after.children_system - before.children_user - before.children_system
+        ) / RUNS
         megabytes = (project.folder / "report.html").stat().st_size / 1e6
 
     print(
         f"{options.windows} windows, {options.features} features, {options.segments} segments:"
         f" {megabytes:.2f} MB in {statistics.median(seconds):.2f} s"
-        f" (median of {RUNS}, from {min(seconds):.2f} to {max(seconds):.2f})"
+        f" (median of {RUNS}, from {min(seconds):.2f} to {max(seconds):.2f}; {cpu:.2f} CPU s each)"
     )
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from datetime import datetime
 
-from driftgauge.findings import Gate, Monitor, read_gates, read_monitors
+from driftgauge.findings import Gate, Monitor, problem_title, read_gates, read_monitors
 from driftgauge.terminal import counted, one_line
 from driftgauge.warehouse import Warehouse
 
@@ -67,11 +67,11 @@ def _monitor_lines(monitor: Monitor) -> Iterator[tuple[int, str]]:
     start = monitor.verdict_window_start
     when = f", {monitor.window_grain} of {monitor.window_name(start)}" if start else ""
     yield 0, f"{monitor.monitor}: {monitor.headline}{when}"
-    yield 1, monitor.summary
+    yield 1, monitor.finding
     if monitor.action:
         yield 1, f"Next step: {monitor.action}"
-    if monitor.notes:
-        yield 1, f"Note: {monitor.notes}"
+    if monitor.aside:
+        yield 1, f"Note: {monitor.aside}"
     for incident in monitor.open_incidents:
         since = monitor.window_name(incident.first_window_start)
         yield 1, f"[{incident.severity}] {incident.title}, since {since}"
@@ -86,7 +86,7 @@ def _gate_lines(gate: Gate) -> Iterator[tuple[int, str]]:
     yield 0, f"Gate {gate.gate}: {'passed' if gate.passed else 'not passed'}"
     failed = [check for check in gate.checks if check.passed is False]
     for check in failed:
-        yield 1, f"[{check.check_name}] {check.reason}"
+        yield 1, f"[{problem_title(check.check_name, check.subject)}] {check.reason}"
     if gate.reason and not failed:
         yield 1, gate.reason
 

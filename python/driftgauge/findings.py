@@ -28,7 +28,7 @@ DIAGNOSES = {
     "prediction_drift": "prediction drift",
     "serving_fault": "a serving fault",
 }
-WINDOW_FORMATS = {"hour": "%Y-%m-%d %H:%M", "day": "%Y-%m-%d", "week": "%Y-%m-%d", "month": "%Y-%m"}
+WINDOW_FORMATS = {"hour": "%d %b %Y, %H:%M", "day": "%d %b %Y", "week": "%d %b %Y", "month": "%b %Y"}
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class Incident:
     def label(self) -> str:
         """For readers of the report, who may never have seen the configuration."""
         rule = self.rule.replace("_", " ").capitalize()
-        return (rule if self.subject == "all" else f"{rule}: {self.subject}") + self._where
+        return (rule if self.subject in ("all", self.rule) else f"{rule}: {self.subject}") + self._where
 
     @property
     def _where(self) -> str:
@@ -97,6 +97,15 @@ class Monitor:
         return [incident for incident in self.incidents if incident.is_open]
 
     @property
+    def finding(self) -> str:
+        """The summary without the notes that it ends in, unless they are all of it."""
+        return self.summary.removesuffix(self.notes or "").strip() or self.summary
+
+    @property
+    def aside(self) -> str | None:
+        return None if self.notes == self.finding else self.notes
+
+    @property
     def verdict_words(self) -> str:
         return VERDICTS.get(self.verdict, self.verdict)
 
@@ -109,7 +118,7 @@ class Monitor:
         return self.verdict_words + (f" ({self.cause_words})" if self.cause_words else "")
 
     def window_name(self, start: datetime) -> str:
-        return start.strftime(WINDOW_FORMATS[self.window_grain])
+        return start.strftime(WINDOW_FORMATS[self.window_grain]).removeprefix("0")
 
 
 @dataclass(frozen=True)
@@ -131,7 +140,7 @@ class Gate:
 
 
 def problem_title(rule: str, subject: str) -> str:
-    return rule if subject == "all" else f"{rule} on {subject}"
+    return rule if subject in ("all", rule) else f"{rule} on {subject}"
 
 
 def read_monitors(warehouse: Warehouse, names: Sequence[str] = (), retired: bool = False) -> list[Monitor]:

@@ -50,11 +50,11 @@ def _tally(news: list[News]) -> str:
 
 
 def _verdict_section(monitor: Monitor) -> Section:
-    lines = [monitor.summary]
+    lines = [monitor.finding]
     if monitor.action:
         lines.append(f"Next step: {monitor.action}")
-    if monitor.notes:
-        lines.append(f"Note: {monitor.notes}")
+    if monitor.aside:
+        lines.append(f"Note: {monitor.aside}")
     if monitor.verdict_window_start:
         window = monitor.window_name(monitor.verdict_window_start)
         lines.append(f"Window: {monitor.window_grain} of {window} ({monitor.timezone})")
@@ -66,10 +66,12 @@ def _news_section(monitor: Monitor, news: News, report_url: str | None) -> Secti
     if incident is None:
         thread = news.threads[0]
         began = monitor.window_name(thread.first_window_start)
-        explanation = f"It began on {began}. With the latest rows and settings it is no longer an incident."
+        explanation = f"First window: {began}. With the latest rows and settings it is no longer an incident."
         return Section(f"{state}: {problem_title(thread.rule, thread.subject)}", [explanation])
 
-    lines = [incident.summary, _span(monitor, incident)]
+    # The most pressing incident often is the monitor's own finding and next step, given just above.
+    lines = [] if incident.summary == monitor.finding else [incident.summary]
+    lines.append(_span(monitor, incident))
     if incident.value is not None and incident.threshold is not None:
         lines.append(f"Measured {_number(incident.value)}; the threshold is {_number(incident.threshold)}.")
     if incident.is_open and incident.action != monitor.action:
@@ -83,7 +85,7 @@ def _span(monitor: Monitor, incident: Incident) -> str:
     last = monitor.window_name(incident.last_breach_window_start)
     span = f"Window: {first}" if first == last else f"Windows: {first} to {last}"
     if incident.resolved_window_start:
-        span += f"; resolved on {monitor.window_name(incident.resolved_window_start)}"
+        span += f"; resolved from {monitor.window_name(incident.resolved_window_start)}"
     return f"{span}."
 
 

@@ -44,9 +44,9 @@ def judged_through(warehouse: Warehouse, monitor: Monitor) -> dict[str, datetime
 
 
 def find_news(incidents: list[Incident], history: History, severities: Collection[str]) -> list[News]:
-    by_id = {incident.incident_id: incident for incident in incidents}
+    ids = {incident.incident_id for incident in incidents}
     matches = {
-        thread.incident_id: [i for i in incidents if _is_same_problem(thread, i, history, by_id)]
+        thread.incident_id: [i for i in incidents if _is_same_problem(thread, i, history, ids)]
         for thread in history.threads.values()
     }
     news: list[News] = []
@@ -57,17 +57,15 @@ def find_news(incidents: list[Incident], history: History, severities: Collectio
     return news + list(_closings(history, matches))
 
 
-def _is_same_problem(
-    thread: Thread, incident: Incident, history: History, by_id: dict[str, Incident]
-) -> bool:
+def _is_same_problem(thread: Thread, incident: Incident, history: History, ids: Collection[str]) -> bool:
     """An incident's id moves with its first window, so a problem is known by its subject and its time."""
     if thread.incident_id == incident.incident_id:
         return True
-    if (thread.rule, thread.subject) != (incident.rule, incident.subject):
+    if thread.rule != incident.rule:
         return False
-    original = by_id.get(thread.incident_id, incident)
-    if (original.slice_key, original.slice_value) != (incident.slice_key, incident.slice_value):
-        return False
+    if thread.subject != incident.subject:
+        # Columns that break together are one incident, named after the worst, which late rows can change.
+        return thread.incident_id not in ids and thread.first_window_start == incident.first_window_start
     end = thread.last_breach_window_start
     if "resolved" not in thread.sent | thread.pending:
         # No run has seen it end, so it lasted for as long as runs have looked.

@@ -10,6 +10,7 @@ from importlib.resources import files
 from typing import Any
 
 import jinja2
+from markupsafe import Markup
 
 from driftgauge import __version__
 from driftgauge.findings import Gate, Monitor
@@ -43,7 +44,7 @@ def render(project: str, monitors: list[Monitor], gates: list[Gate], payload: di
     environment = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    environment.filters["counted"] = counted
+    environment.filters.update(counted=counted, prose=_prose)
     page = environment.from_string(_asset("page.html")).render(
         project=project,
         monitors=monitors,
@@ -57,6 +58,12 @@ def render(project: str, monitors: list[Monitor], gates: list[Gate], payload: di
         payload=_packed(data.encode()),
     )
     return page.encode()
+
+
+def _prose(text: str) -> Markup:
+    """The tables put names and values in backticks. A stray one, from a value, leaves the text as it is."""
+    pieces = [text] if text.count("`") % 2 else text.split("`")
+    return Markup().join(Markup("<code>{}</code>").format(p) if n % 2 else p for n, p in enumerate(pieces))
 
 
 def _asset(name: str) -> str:

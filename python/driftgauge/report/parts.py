@@ -19,16 +19,16 @@ class Part:
 PARTS = (
     Part(
         "windows",
-        "Verdicts and volume",
+        "Verdicts",
         """(
             select
-                w.monitor, w.window_start, 'all' as slice_key, 'all' as slice_value, w.row_count, w.status,
+                w.monitor, w.window_start, 'all' as slice_key, 'all' as slice_value, w.status,
                 v.verdict, v.diagnosis, v.drifted_share, v.reason
             from {driftgauge__windows} as w
             left join {driftgauge__verdicts} as v on v.monitor = w.monitor and v.window_start = w.window_start
         )""",
         keys="",
-        values="row_count, status, verdict, diagnosis, drifted_share, reason",
+        values="status, verdict, diagnosis, drifted_share, reason",
         row_budget=30_000,
     ),
     Part(

@@ -186,7 +186,6 @@ def _monitor_payload(warehouse: Warehouse, contents: Contents) -> Row:
         "task": monitor.task,
         "metric": monitor.metric_name,
         "metric_class": monitor.metric_class,
-        "verdict_window": monitor.verdict_window_start,
         "windows": contents.window_starts,
         "slices": contents.slices,
         "thresholds": {row["rule"]: row["threshold"] for row in rules},

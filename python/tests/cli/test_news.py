@@ -13,10 +13,9 @@ def day(number):
     return None if number is None else datetime(2026, 1, 1) + timedelta(days=number)
 
 
-def incident(name, first, last, is_open=True, rule="feature_drift", region="all"):
-    where = ("all", "all") if region == "all" else ("region", region)
+def incident(name, first, last, is_open=True, rule="feature_drift", subject="spend"):
     times = (day(first), day(first), day(last), None if is_open else day(last + 1))
-    return Incident(name, "churn", rule, "spend", *where, "ticket", *times, 1, 0.5, 0.2, "Why.", "Do.")
+    return Incident(name, "churn", rule, subject, "all", "all", "ticket", *times, 1, 0.5, 0.2, "Why.", "Do.")
 
 
 def thread(name, first, last, sent=(), pending=(), rule="feature_drift"):
@@ -57,9 +56,10 @@ def test_a_later_problem_with_the_same_subject_is_news():
     assert news([incident("b", 15, 21)], thread("a", 1, 3, sent=BOTH)) == [(OPENED, "b", ["b"])]
 
 
-def test_a_second_segment_is_news_while_the_first_is_open():
-    incidents = [incident("a", 1, 21, region="EU"), incident("b", 19, 21, region="US")]
-    assert news(incidents, thread("a", 1, 2, sent=OPENED)) == [(OPENED, "b", ["b"])]
+def test_another_column_is_news_unless_it_has_taken_over_the_same_incident():
+    told, other = thread("a", 1, 2, sent=OPENED), incident("b", 1, 21, subject="tenure")
+    assert news([incident("a", 1, 21), other], told) == [(OPENED, "b", ["b"])]
+    assert news([other], told) == []
 
 
 def test_old_incidents_uncovered_by_a_lower_threshold_are_not_news():

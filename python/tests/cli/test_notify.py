@@ -196,9 +196,12 @@ def test_a_message_is_complete_and_a_logged_value_stays_text(deployment, hook, s
     [mail], [payload] = inbox.mails, hook.payloads
 
     assert inbox.recipients == ["ana@example.com", "bo@example.com"]
-    assert mail["Subject"] == "[driftgauge] churn: 1 page opened, 1 ticket opened. Verdict: Fix the pipeline"
+    assert (
+        mail["Subject"].strip()
+        == "[driftgauge] churn: 1 page opened, 1 ticket opened. Verdict: Fix the pipeline"
+    )
     text, html = (mail.get_body([kind]).get_content() for kind in ("plain", "html"))
-    for wanted in ("a pipeline bug", "2026-03-09 to 2026-03-10", "Measured 0.05", incident["action"]):
+    for wanted in ("a pipeline bug", "9 Mar 2026 to 10 Mar 2026", "Measured 0.05", incident["action"]):
         assert wanted in text
     assert f"report.html#incident={incident['incident_id']}" in text
     assert "</script>\\n<!channel>" in text

@@ -1,5 +1,6 @@
 """The report, in a real browser. The `visit` fixture fails a test on any console error or request."""
 
+import re
 from datetime import datetime
 
 import numpy as np
@@ -59,15 +60,18 @@ def test_the_charts_show_the_tables_and_the_controls_move_them(deployment, write
     )
     auc = drawn(page, "#metric-trend")
     assert {"95% interval", "Estimated", "Threshold", "Reference"} <= auc.keys()
-    assert auc["Provisional"] == column(
-        "case when is_provisional then value end", "performance", "metric = 'auc' and slice_key = 'all'"
-    )
+    for trace, is_provisional in (("Realised", False), ("Provisional", True)):
+        where = f"metric = 'auc' and slice_key = 'all' and is_provisional = {is_provisional}"
+        assert [value for value in auc[trace] if value] == column("value", "performance", where)
 
     page.select_option("#pick-slice", "region = EU")
     page.select_option("#pick-feature", "tenure")
     page.click("#earlier")
     order = "bin_index"
     cell = "column_name = 'tenure' and slice_value = 'EU' and window_start = '2026-03-14'"
+    assert re.search(r"\[\d\d(\.\d)?, \d\d(\.\d)?\)", page.text_content("#feature-histogram")), (
+        "edges are short"
+    )
     assert drawn(page, "#feature-histogram", "x") == {
         "Reference": column("reference_share", "histograms", cell),
         "14 Mar 2026": column("share", "histograms", cell),
@@ -92,7 +96,7 @@ def test_on_a_phone_a_link_opens_its_incident_and_markup_stays_text(deployment, 
 
     opened = page.locator(".incident[open]")
     assert 0 < opened.bounding_box()["y"] < 700
-    assert "<script>" in incident["summary"] and incident["summary"] in opened.text_content()
+    assert "<script>" in incident["summary"] and incident["summary"].replace("`", "") in opened.text_content()
     assert page.inner_text("#window-name") == "9 Mar 2026"
     assert "<b>other</b>" in page.locator("#feature-histogram").text_content()
 
@@ -112,7 +116,7 @@ def test_the_verdict_shows_without_scripts(deployment, write, browser):
     page.goto(write().as_uri())
     [status] = deployment.rows("from driftgauge__status")
     card = page.inner_text(".card")
-    assert "Watch" in card and status["summary"] in card and status["action"] in card
+    assert "Watch" in card and status["summary"].replace("`", "") in card and status["action"] in card
     assert "Not passed" in page.inner_text("#gates")
     page.close()
 

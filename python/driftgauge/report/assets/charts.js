@@ -52,17 +52,22 @@ function reveal(figure, hasPlot) {
 
 // Spans the windows, with half of one to spare at each end.
 function timeAxis(windows, grain) {
-  const moved = (start, hours) => new Date(Date.parse(`${start}Z`) + hours * 3600e3).toISOString().slice(0, -1);
+  const moved = (start, hours) =>
+    new Date(Date.parse(`${start}Z`) + hours * 3600e3).toISOString().slice(0, -1);
   const half = WINDOW_HOURS[grain] / 2;
   return {
     type: "date",
     range: [moved(windows[0], -half), moved(windows.at(-1), half)],
     hoverformat: { hour: "%-d %b %Y, %H:%M", month: "%b %Y" }[grain] ?? "%-d %b %Y",
     // Plotly would put ticks for hours between a few days.
-    ...(windows.length < 5 && { tickvals: windows, ticktext: windows.map((start) => windowName(start, grain)) }),
+    ...(windows.length < 5 && {
+      tickvals: windows,
+      ticktext: windows.map((start) => windowName(start, grain)),
+    }),
     automargin: true,
     showgrid: false,
     tickangle: 0,
+    nticks: isNarrow() ? 4 : 0,
     ticks: "outside",
     tickcolor: GRID,
   };
@@ -79,7 +84,7 @@ function trend(view, figure, traces, { isShare = false, fromZero = true, height 
   const isFlatZero = drawn.every((trace) => trace.y.every((value) => !value));
   const layout = {
     height,
-    showlegend: drawn.length > 1,
+    showlegend: drawn.length > 1 || isFlatZero,
     hovermode: "x unified",
     // Keeps the reader's zoom until the monitor changes.
     uirevision: `${view.monitor.name} ${first}`,
@@ -94,7 +99,17 @@ function trend(view, figure, traces, { isShare = false, fromZero = true, height 
       ...(isShare && { tickformat: ".3~%", hoverformat: ".3~p" }),
       ...(isShare && isFlatZero && { range: [-0.0005, 0.01] }),
     },
-    shapes: [{ type: "line", x0: chosen, x1: chosen, yref: "paper", y0: 0, y1: 1, line: { color: "#1b243055", width: 1 } }],
+    shapes: [
+      {
+        type: "line",
+        x0: chosen,
+        x1: chosen,
+        yref: "paper",
+        y0: 0,
+        y1: 1,
+        line: { color: "#1b243055", width: 1 },
+      },
+    ],
   };
   const placed = drawn.map((trace) => (trace.x ? trace : withDots({ ...trace, x, y: trace.y.slice(first) })));
   plot(figure, placed, layout, (point) => chooseWindow(view, first + point.pointIndex));
@@ -104,7 +119,8 @@ function trend(view, figure, traces, { isShare = false, fromZero = true, height 
 function withDots(trace) {
   if (trace.mode) return trace;
   const { y, line } = trace;
-  const needsDot = (place) => y.length <= MOST_WINDOWS_WITH_DOTS || (y[place - 1] == null && y[place + 1] == null);
+  const needsDot = (place) =>
+    y.length <= MOST_WINDOWS_WITH_DOTS || (y[place - 1] == null && y[place + 1] == null);
   const size = y.map((value, place) => (value !== null && needsDot(place) ? 5 : 0));
   // Plotly makes an element of every marker, even an unseen one, which is slow over a long history.
   const mode = size.some(Boolean) ? "lines+markers" : "lines";
@@ -119,31 +135,61 @@ function line(name, y, color = BLUE, dash = "solid") {
 function guide(name, y, color, dash) {
   const known = distinct(y.filter((value) => value !== null));
   const level = known.length === 1 ? y.map(() => known[0]) : y;
-  return { name, y: level, mode: "lines", connectgaps: true, line: { color, dash, width: 1.25, shape: "hvh" }, meta: { isGuide: true } };
+  return {
+    name,
+    y: level,
+    mode: "lines",
+    connectgaps: true,
+    line: { color, dash, width: 1.25, shape: "hvh" },
+    meta: { isGuide: true },
+  };
 }
 
 const referenceLine = (y) => guide("Reference", y, GREY, "dot");
 
 const thresholdLine = (y, name = "Threshold") => guide(name, y, RED, "dash");
 
-const ruleThreshold = (view, rule) => thresholdLine(view.monitor.windows.map(() => view.monitor.thresholds[rule] ?? null));
+const ruleThreshold = (view, rule) =>
+  thresholdLine(view.monitor.windows.map(() => view.monitor.thresholds[rule] ?? null));
 
 // Marks the values of the windows in which a signal breached.
-const breachMarks = (view, signals, y) => marksWhere(view.along(signals, "is_breach"), y);
+const breachMarks = (view, signals, y) => marksWhere(view.alongAll(signals, "is_breach"), y);
 
 function marksWhere(breaches, y) {
   const marker = { color: RED, symbol: "diamond", size: y.length > 120 ? 5 : 8 };
-  return { name: "Breach", y: y.map((value, place) => (breaches[place] ? value : null)), mode: "markers", marker, hoverinfo: "skip" };
+  return {
+    name: "Breach",
+    y: y.map((value, place) => (breaches[place] ? value : null)),
+    mode: "markers",
+    marker,
+    hoverinfo: "skip",
+  };
 }
 
 // One closed shape for each run of windows with both bounds, so that a gap stays a gap.
 function band(view, name, lower, upper) {
   const runs = [[]];
-  lower.forEach((bound, place) => (bound === null || upper[place] === null ? runs.push([]) : runs.at(-1).push(place)));
+  lower.forEach((bound, place) =>
+    bound === null || upper[place] === null ? runs.push([]) : runs.at(-1).push(place),
+  );
   const outline = (forth, back) =>
-    runs.filter((run) => run.length).flatMap((run) => [...run.map(forth), ...run.toReversed().map(back), null]);
+    runs
+      .filter((run) => run.length)
+      .flatMap((run) => [...run.map(forth), ...run.toReversed().map(back), null]);
   const time = (place) => view.monitor.windows[place];
   const x = outline(time, time);
-  const y = outline((place) => upper[place], (place) => lower[place]);
-  return { name, x, y, mode: "lines", fill: "toself", fillcolor: "#0072b224", line: { width: 1, color: "#0072b218" }, hoverinfo: "skip" };
+  const y = outline(
+    (place) => upper[place],
+    (place) => lower[place],
+  );
+  return {
+    name,
+    x,
+    y,
+    mode: "lines",
+    fill: "toself",
+    fillcolor: "#0072b224",
+    line: { width: 1, color: "#0072b218" },
+    hoverinfo: "skip",
+  };
 }

@@ -25,11 +25,23 @@ const distinct = (values) => [...new Set(values)];
 class View {
   constructor(report, monitor, slice, window) {
     Object.assign(this, { report, monitor, slice, window });
+    this.statuses = this.alongAll(this.one("windows", { slice: WHOLE_TRAFFIC }), "status");
+    // A handful of rows gives wild values that would set a chart's scale, unless that is all the monitor has.
+    const count = (...wanted) => this.statuses.filter((status) => wanted.includes(status)).length;
+    const skipped =
+      count("complete", "sealed") > count("too_few_rows")
+        ? ["open", "too_few_rows"]
+        : count("too_few_rows")
+          ? ["open"]
+          : [];
+    this.isSkipped = this.statuses.map((status) => skipped.includes(status));
   }
 
   all(part, keys = {}) {
     const wanted = Object.entries({ slice: this.slice, ...keys });
-    return this.monitor.series[part].filter((series) => wanted.every(([key, value]) => series[key] === value));
+    return this.monitor.series[part].filter((series) =>
+      wanted.every(([key, value]) => series[key] === value),
+    );
   }
 
   one(part, keys) {
@@ -42,12 +54,16 @@ class View {
   }
 
   // A column with a place for every window, null where the series has no row.
-  along(series, column) {
+  alongAll(series, column) {
     const values = Array(this.monitor.windows.length).fill(null);
     series?.window.forEach((window, place) => {
       if (window >= series.since) values[window] = valueAt(series, column, place);
     });
     return values;
+  }
+
+  along(series, column) {
+    return this.alongAll(series, column).map((value, place) => (this.isSkipped[place] ? null : value));
   }
 
   // Where a chart of these columns starts: at the first window, unless early ones may have been left out.
@@ -70,11 +86,14 @@ class View {
   // Why the chosen window has nothing to show of a part.
   whyMissing(part) {
     const wasCut = this.leftOut([part]).length > 0;
-    return wasCut ? `${this.windowName()} may be among the windows left out.` : `No values for ${this.windowName()}.`;
+    return wasCut
+      ? `${this.windowName()} may be among the windows left out.`
+      : `No values for ${this.windowName()}.`;
   }
 
   leftOut(parts) {
-    const applies = (note) => note.whole_traffic === null || note.whole_traffic === (this.slice === WHOLE_TRAFFIC);
+    const applies = (note) =>
+      note.whole_traffic === null || note.whole_traffic === (this.slice === WHOLE_TRAFFIC);
     return this.monitor.left_out.filter((note) => parts.includes(note.part) && applies(note));
   }
 }
@@ -85,7 +104,10 @@ function valueAt(series, column, place) {
 
 // The place of the window that holds a time, or of the nearest one.
 function placeOf(monitor, time) {
-  return Math.max(0, monitor.windows.findLastIndex((start) => start <= time));
+  return Math.max(
+    0,
+    monitor.windows.findLastIndex((start) => start <= time),
+  );
 }
 
 function sliceOf(monitor, key, value) {

@@ -9,18 +9,41 @@ function element(tag, attributes = {}, ...children) {
 }
 
 function fill(node, ...children) {
-  node.replaceChildren(...children.flat().filter(Boolean));
+  node.replaceChildren(...children.flat(Infinity).filter(Boolean));
   return node;
 }
 
 const quiet = (text) => element("span", { class: "quiet" }, text);
 
+// The tables put names and values in backticks. A stray one, from a value, leaves the text as it is.
+function prose(text) {
+  const pieces = text?.split("`") ?? [];
+  return pieces.length % 2
+    ? pieces.map((piece, place) => (place % 2 ? element("code", {}, piece) : piece))
+    : text;
+}
+
 // `columns` are [heading, class] pairs.
 function table(columns, rows) {
   const cells = (tag, contents) =>
-    element("tr", {}, contents.map((content, place) => element(tag, { class: columns[place][1] ?? "" }, content)));
-  const head = element("thead", {}, cells("th", columns.map(([heading]) => heading)));
-  const body = element("tbody", {}, rows.map((row) => cells("td", row)));
+    element(
+      "tr",
+      {},
+      contents.map((content, place) => element(tag, { class: columns[place][1] ?? "" }, content)),
+    );
+  const head = element(
+    "thead",
+    {},
+    cells(
+      "th",
+      columns.map(([heading]) => heading),
+    ),
+  );
+  const body = element(
+    "tbody",
+    {},
+    rows.map((row) => cells("td", row)),
+  );
   return element("div", { class: "scroll", tabindex: 0 }, element("table", {}, head, body));
 }
 

@@ -18,7 +18,11 @@ function drawFeatures(view) {
   const [worstNow] = rows.toSorted(
     (a, b) => b.levels[view.window] - a.levels[view.window] || b.psi[view.window] - a.psi[view.window],
   );
-  const name = pick("feature", rows.map((row) => row.name), { preferred: worstNow.name });
+  const name = pick(
+    "feature",
+    rows.map((row) => row.name),
+    { preferred: worstNow.name },
+  );
   const chosen = rows.find((row) => row.name === name);
 
   drawHeatMap(view, rows, rows.indexOf(chosen));
@@ -31,7 +35,9 @@ function drawFeatures(view) {
 function heatRow(view, name) {
   const series = view.one("psi", { column_name: name });
   const psi = view.along(series, "psi");
-  const levels = view.along(series, "level").map((level, place) => (level === BREACH && psi[place] > 1 ? BREACH + 1 : level));
+  const levels = view
+    .along(series, "level")
+    .map((level, place) => (level === BREACH && psi[place] > 1 ? BREACH + 1 : level));
   const breaches = levels.map((level) => level >= BREACH);
   return { name, psi, levels, breaches, breachCount: breaches.filter(Boolean).length };
 }
@@ -39,7 +45,10 @@ function heatRow(view, name) {
 function drawHeatMap(view, rows, chosenRow) {
   const first = view.firstToDraw(rows.map((row) => row.levels));
   const windows = view.monitor.windows.slice(first);
-  fill(byId("heat-legend"), HEAT_LEVELS.map(([label, color]) => legendEntry(label, { style: `--fill:${color}` })));
+  fill(
+    byId("heat-legend"),
+    HEAT_LEVELS.map(([label, color]) => legendEntry(label, { style: `--fill:${color}` })),
+  );
   const y = rows.map((_, place) => place);
   const cells = {
     type: "heatmap",
@@ -49,10 +58,15 @@ function drawHeatMap(view, rows, chosenRow) {
     customdata: rows.map((row) => row.psi.slice(first)),
     zmin: -0.5,
     zmax: HEAT_LEVELS.length - 0.5,
-    colorscale: HEAT_LEVELS.flatMap(([, color], level) => [level, level + 1].map((edge) => [edge / HEAT_LEVELS.length, color])),
+    colorscale: HEAT_LEVELS.flatMap(([, color], level) =>
+      [level, level + 1].map((edge) => [edge / HEAT_LEVELS.length, color]),
+    ),
     showscale: false,
     // Gaps make Plotly paint cell by cell, which is slow for a long history.
-    ...(windows.length * rows.length < 40000 && { ygap: 2, xgap: windows.length < (isNarrow() ? 40 : 130) ? 1 : 0 }),
+    ...(windows.length * rows.length < 40000 && {
+      ygap: 2,
+      xgap: windows.length < (isNarrow() ? 40 : 130) ? 1 : 0,
+    }),
     hoverongaps: false,
     hovertemplate: "%{y}<br>%{x}<br>PSI %{customdata}<extra></extra>",
   };
@@ -71,7 +85,17 @@ function drawHeatMap(view, rows, chosenRow) {
     hovermode: "closest",
     uirevision: `${view.monitor.name} ${first}`,
     xaxis: { ...timeAxis(windows, view.monitor.grain), side: "top" },
-    yaxis: { automargin: true, fixedrange: true, range: [rows.length - 0.5, -0.5], tickvals: y, ticktext, showgrid: false, ticks: "", zeroline: false, ticklabelstandoff: 6 },
+    yaxis: {
+      automargin: true,
+      fixedrange: true,
+      range: [rows.length - 0.5, -0.5],
+      tickvals: y,
+      ticktext,
+      showgrid: false,
+      ticks: "",
+      zeroline: false,
+      ticklabelstandoff: 6,
+    },
   };
   plot(byId("heat-map"), [cells, ring], layout, ({ pointIndex: [row, window] }) => {
     chooseWindow(view, first + window, { feature: rows[row].name });
@@ -81,8 +105,12 @@ function drawHeatMap(view, rows, chosenRow) {
 
 function describeWindow(view) {
   const share = view.at(view.one("windows"))?.drifted_share;
-  const wholeSet = share > DATA_SET_DRIFTS_PAST && element("strong", {}, " The data set as a whole has drifted.");
-  fill(byId("drifted-share"), share != null && [`${view.windowName()}: ${percent(share)} of features breach.`, wholeSet]);
+  const wholeSet =
+    share > DATA_SET_DRIFTS_PAST && element("strong", {}, " The data set as a whole has drifted.");
+  fill(
+    byId("drifted-share"),
+    share != null && [`${view.windowName()}: ${percent(share)} of features breach.`, wholeSet],
+  );
 }
 
 function drawFeatureDetail(view, { name, psi, breaches }) {

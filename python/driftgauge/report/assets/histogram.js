@@ -1,12 +1,15 @@
 // A column's bins in the chosen window, beside the reference's.
 
 function drawHistogram(view, figure, column) {
-  const bins = view.all("histograms", { column_name: column }).map((series) => view.at(series)).filter(Boolean);
+  const bins = view
+    .all("histograms", { column_name: column })
+    .map((series) => view.at(series))
+    .filter(Boolean);
   if (!bins.some((bin) => bin.share)) return noPlot(figure, view.whyMissing("histograms"));
 
   // Bars are placed by position, since two bins can have one label: a category may be called "other".
   const y = bins.map((_, place) => place);
-  const labels = bins.map((bin) => showEdgeSpaces(bin.bin_label));
+  const labels = readableLabels(bins.map((bin) => bin.bin_label));
   const bars = (name, share, color) => ({
     type: "bar",
     orientation: "h",
@@ -23,9 +26,39 @@ function drawHistogram(view, figure, column) {
     bargap: 0.25,
     hovermode: "closest",
     xaxis: { automargin: true, fixedrange: true, gridcolor: GRID, tickformat: ".3~%", zeroline: false },
-    yaxis: { automargin: true, fixedrange: true, autorange: "reversed", tickvals: y, ticktext, zeroline: false, showgrid: false, ticklabelstandoff: 6 },
+    yaxis: {
+      automargin: true,
+      fixedrange: true,
+      autorange: "reversed",
+      tickvals: y,
+      ticktext,
+      zeroline: false,
+      showgrid: false,
+      ticklabelstandoff: 6,
+    },
   });
 }
 
+// Numeric bins are labelled with exact edges. Keep the fewest digits that still tell those apart.
+function readableLabels(labels) {
+  const numbersIn = /-?\d[\d.]*(e[-+]?\d+)?/g;
+  const isNumeric =
+    labels.every((label) => /^[-\d.e+<>=[\](), ]+$/.test(label)) &&
+    labels.some((label) => /^[<>]/.test(label));
+  if (!isNumeric) return labels.map(showEdgeSpaces);
+  const edges = distinct(labels.flatMap((label) => label.match(numbersIn) ?? []).map(Number));
+  const rounded = (edge, digits) =>
+    Number(Math.abs(edge) >= 10 ** digits ? edge.toFixed(0) : edge.toPrecision(digits));
+  let digits = 3;
+  while (digits < 17 && distinct(edges.map((edge) => rounded(edge, digits))).length < edges.length) digits++;
+  return labels.map((label) =>
+    label
+      .replace(numbersIn, (edge) => rounded(Number(edge), digits))
+      .replace(">=", "≥")
+      .replace("<=", "≤"),
+  );
+}
+
 // Otherwise "Gold " looks like "Gold", and the empty string like nothing.
-const showEdgeSpaces = (label) => (label === "" || /^\s|\s$|[\n\t]/.test(label) ? JSON.stringify(label) : label);
+const showEdgeSpaces = (label) =>
+  label === "" || /^\s|\s$|[\n\t]/.test(label) ? JSON.stringify(label) : label;

@@ -9,53 +9,90 @@ const EVIDENCE_SECTIONS = {
   embeddings: ["embedding_drift"],
   service: ["volume", "stale_log", "latency", "error_rate", "decode_failures", "flag_rate"],
 };
-const RULES_OF_SHARES = ["null_rate", "unseen_categories", "error_rate", "decode_failures", "flag_rate", "duplicate_ids"];
+const RULES_OF_SHARES = [
+  "null_rate",
+  "unseen_categories",
+  "error_rate",
+  "decode_failures",
+  "flag_rate",
+  "duplicate_ids",
+];
 
 function drawIncidents(view) {
   drawVerdictStrip(view);
   const { incidents, windows } = view.monitor;
   const chosenPlace = incidents.findIndex(({ incident_id }) => incident_id === state.incident);
-  const shown = state.incidents === "all" || chosenPlace >= INCIDENTS_AT_FIRST ? incidents : incidents.slice(0, INCIDENTS_AT_FIRST);
+  const showsAll =
+    state.incidents === "all" ||
+    chosenPlace >= INCIDENTS_AT_FIRST ||
+    incidents.length <= INCIDENTS_AT_FIRST + 4;
+  const shown = showsAll ? incidents : incidents.slice(0, INCIDENTS_AT_FIRST);
 
   const list = byId("incident-list");
   const focused = document.activeElement.closest(".incident")?.id;
-  list.querySelectorAll(".js-plotly-plot").forEach((area) => Plotly.purge(area));
+  // Plotly finishes a drawing after it returns, so the old chart is freed a moment later.
+  list.querySelectorAll(".js-plotly-plot").forEach((area) => setTimeout(() => Plotly.purge(area)));
   const nothing = element("p", { class: "empty" }, windows.length ? "No incidents." : "No windows yet.");
   fill(list, shown.length ? shown.map((incident) => incidentRow(view, incident)) : nothing);
   if (focused) byId(focused)?.querySelector("summary").focus({ preventScroll: true });
-  if (chosenPlace >= 0 && windows.length) drawSignal(view, incidents[chosenPlace], list.querySelector("figure"));
+  if (chosenPlace >= 0 && windows.length)
+    drawSignal(view, incidents[chosenPlace], list.querySelector("figure"));
 
   const more = fill(byId("more-incidents"), `Show all ${incidents.length}`);
-  Object.assign(more, { hidden: shown.length === incidents.length, onclick: () => choose({ incidents: "all" }) });
+  Object.assign(more, {
+    hidden: shown.length === incidents.length,
+    onclick: () => choose({ incidents: "all" }),
+  });
   return true;
 }
 
 function drawVerdictStrip(view) {
   const { windows, grain, timezone } = view.monitor;
   const series = view.one("windows", { slice: WHOLE_TRAFFIC });
-  const verdicts = view.along(series, "verdict");
+  const verdicts = view.alongAll(series, "verdict");
   const strip = byId("verdict-strip");
   strip.closest(".timeline-row").hidden = !windows.length;
 
   const bars = runsOf(verdicts).map(({ value, first, last }) =>
     bar(view, first, last, { class: `verdict-${value}`, title: report.verdicts[value] }),
   );
-  const cursor = element("i", { class: "cursor", style: `left:${(100 * (view.window + 0.5)) / windows.length}%` });
+  const cursor = element("i", {
+    class: "cursor",
+    style: `left:${(100 * (view.window + 0.5)) / windows.length}%`,
+  });
   fill(strip, bars, cursor);
   strip.onclick = ({ clientX }) => {
     const { left, width } = strip.getBoundingClientRect();
     chooseWindow(view, Math.min(windows.length - 1, Math.floor(((clientX - left) / width) * windows.length)));
   };
-  const ends = windows.length ? [view.windowName(0), `by ${grain}, ${timezone}`, view.windowName(windows.length - 1)] : [];
-  fill(byId("timeline-axis"), ends.map((text) => element("span", {}, text)));
+  const ends = windows.length
+    ? [view.windowName(0), `by ${grain}, ${timezone}`, view.windowName(windows.length - 1)]
+    : [];
+  fill(
+    byId("timeline-axis"),
+    ends.map((text) => element("span", {}, text)),
+  );
 
   const present = Object.entries(report.verdicts).filter(([verdict]) => verdicts.includes(verdict));
-  fill(byId("verdict-legend"), present.map(([verdict, words]) => legendEntry(words, { class: `verdict-${verdict}` })));
+  fill(
+    byId("verdict-legend"),
+    present.map(([verdict, words]) => legendEntry(words, { class: `verdict-${verdict}` })),
+  );
+
+  const skipped = view.isSkipped.filter(Boolean).length;
+  fill(
+    byId("skipped-windows"),
+    skipped && `The charts below skip ${counted(skipped, "window")} still open or too small to judge.`,
+  );
 
   const row = view.at(series);
   const cause = report.diagnoses[row?.diagnosis];
-  const headline = row?.verdict && `${view.windowName()}: ${report.verdicts[row.verdict]}${cause ? ` (${cause})` : ""}. `;
-  const callout = fill(byId("window-verdict"), headline && [element("strong", {}, headline), row.reason]);
+  const headline =
+    row?.verdict && `${view.windowName()}: ${report.verdicts[row.verdict]}${cause ? ` (${cause})` : ""}. `;
+  const callout = fill(
+    byId("window-verdict"),
+    headline && [element("strong", {}, headline), prose(row.reason)],
+  );
   callout.className = `callout verbatim verdict-${row?.verdict}`;
 }
 
@@ -82,15 +119,32 @@ function incidentRow(view, incident) {
   const returns = incident.times_opened > 1 ? `; opened ${incident.times_opened} times` : "";
 
   const severity = element("span", { class: `severity ${incident.severity}` }, incident.severity);
-  const title = element("span", { class: "name" }, element("strong", {}, incident.label), " ", severity, element("small", {}, when + returns));
-  const summary = element("summary", { class: "timeline-row" }, title, element("span", { class: "track" }, incidentBars(view, incident)));
+  const title = element(
+    "span",
+    { class: "name" },
+    element("strong", {}, incident.label),
+    " ",
+    severity,
+    element("small", {}, when + returns),
+  );
+  const summary = element(
+    "summary",
+    { class: "timeline-row" },
+    title,
+    element("span", { class: "track" }, incidentBars(view, incident)),
+  );
   const isChosen = incident.incident_id === state.incident;
   summary.onclick = (event) => {
     event.preventDefault();
     choose(isChosen ? { incident: null } : choicesFor(incident));
     byId(`incident-${incident.incident_id}`).scrollIntoView({ block: "nearest" });
   };
-  const row = element("details", { id: `incident-${incident.incident_id}`, class: `incident ${incident.severity}` }, summary, isChosen && incidentBody(incident));
+  const row = element(
+    "details",
+    { id: `incident-${incident.incident_id}`, class: `incident ${incident.severity}` },
+    summary,
+    isChosen && incidentBody(incident),
+  );
   return Object.assign(row, { open: isChosen });
 }
 
@@ -99,10 +153,15 @@ function incidentBars(view, incident) {
   if (!monitor.windows.length) return [];
   const first = placeOf(monitor, incident.first_window_start);
   const last = placeOf(monitor, incident.last_breach_window_start);
-  if (incident.times_opened === 1) return [bar(view, first, last)];
-  // One that came back is drawn faintly throughout, and fully where it breached.
-  const breaches = view.along(signalsOf(view, incident), "is_breach").map((is, place) => (is && first <= place && place <= last) || null);
-  return [bar(view, first, last, { class: "lull" }), ...runsOf(breaches).map((run) => bar(view, run.first, run.last))];
+  // Faint for as long as it lasted, and full where it breached.
+  const span = bar(view, first, incident.resolved_window_start ? last : monitor.windows.length - 1, {
+    class: "lull",
+  });
+  if (incident.times_opened === 1) return [span, bar(view, first, last)];
+  const breaches = view
+    .alongAll(signalsOf(view, incident), "is_breach")
+    .map((is, place) => (is && first <= place && place <= last) || null);
+  return [span, ...runsOf(breaches).map((run) => bar(view, run.first, run.last))];
 }
 
 function incidentBody(incident) {
@@ -111,8 +170,8 @@ function incidentBody(incident) {
   return element(
     "div",
     { class: "body" },
-    element("p", { class: "verbatim" }, incident.summary),
-    element("p", {}, element("strong", {}, "What to do: "), incident.action),
+    element("p", { class: "verbatim" }, prose(incident.summary)),
+    element("p", {}, element("strong", {}, "What to do: "), prose(incident.action)),
     element("figure", {}, element("div", { class: "plot" }), element("p", { class: "empty" })),
     element(
       "p",
@@ -129,8 +188,12 @@ function signalsOf(view, { rule, subject, slice_key, slice_value }) {
 
 function drawSignal(view, incident, figure) {
   const signals = signalsOf(view, incident);
-  const values = view.along(signals, "value");
-  const traces = [line("Measured", values), thresholdLine(view.along(signals, "threshold")), breachMarks(view, signals, values)];
+  const values = view.alongAll(signals, "value");
+  const traces = [
+    line("Measured", values),
+    thresholdLine(view.alongAll(signals, "threshold")),
+    breachMarks(view, signals, values),
+  ];
   const isShare = RULES_OF_SHARES.includes(incident.rule);
   trend(view, figure, traces, { height: 200, isShare, fromZero: !incident.rule.endsWith("_metric") });
 }

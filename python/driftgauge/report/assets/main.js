@@ -24,7 +24,11 @@ function draw() {
   }
   for (const place of document.querySelectorAll("[data-parts]")) {
     const notes = view.leftOut(place.dataset.parts.split(" ")).map((note) => note.text);
-    const advice = ["The tables have the rest, and ", element("code", {}, "driftgauge report --until DATE"), " shows earlier detail."];
+    const advice = [
+      "The tables have the rest, and ",
+      element("code", {}, "driftgauge report --until DATE"),
+      " shows earlier detail.",
+    ];
     fill(place, notes.length && [`Shortened to fit one file. ${notes.join(" ")} `, ...advice]);
   }
 }
@@ -32,7 +36,10 @@ function draw() {
 function listenToPage() {
   addEventListener("hashchange", () => followLink(location.hash));
   // A link to the address already shown fires no hashchange.
-  addEventListener("click", ({ target }) => target.closest("a")?.hash === location.hash && followLink(location.hash));
+  addEventListener(
+    "click",
+    ({ target }) => target.closest("a")?.hash === location.hash && followLink(location.hash),
+  );
 
   // A phone resizes as its address bar slides away, which needs no redraw.
   let width = innerWidth;

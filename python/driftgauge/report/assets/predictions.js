@@ -9,8 +9,17 @@ function drawPredictions(view) {
   const along = (column) => view.along(series, column);
 
   drawHistogram(view, byId("output-histogram"), name);
-  const breaches = breachMarks(view, view.one("signals", { rule: "prediction_drift", subject: name }), along("psi"));
-  trend(view, byId("output-drift"), [line("PSI", along("psi")), ruleThreshold(view, "prediction_drift"), breaches], { height: 300 });
+  const breaches = breachMarks(
+    view,
+    view.one("signals", { rule: "prediction_drift", subject: name }),
+    along("psi"),
+  );
+  trend(
+    view,
+    byId("output-drift"),
+    [line("PSI", along("psi")), ruleThreshold(view, "prediction_drift"), breaches],
+    { height: 300 },
+  );
 
   const level = [
     band(view, "10th to 90th percentile", along("p10"), along("p90")),
@@ -19,7 +28,10 @@ function drawPredictions(view) {
     guide("Reference mean", along("reference_mean"), GREY, "dot"),
   ];
   trend(view, byId("output-trend"), level, { fromZero: false });
-  const positives = [line("Positive", along("positive_rate")), referenceLine(along("reference_positive_rate"))];
+  const positives = [
+    line("Positive", along("positive_rate")),
+    referenceLine(along("reference_positive_rate")),
+  ];
   trend(view, byId("positive-rate"), positives, { isShare: true });
   return true;
 }

@@ -18,7 +18,9 @@ const linkTo = (choices) => `#${new URLSearchParams(choices)}`;
 
 function followLink(hash) {
   const { section, ...choices } = Object.fromEntries(new URLSearchParams(hash.slice(1)));
-  const incident = report.monitors.flatMap((monitor) => monitor.incidents).find((i) => i.incident_id === choices.incident);
+  const incident = report.monitors
+    .flatMap((monitor) => monitor.incidents)
+    .find((i) => i.incident_id === choices.incident);
   if (incident) {
     choose(choicesFor(incident));
   } else if (Object.keys(choices).length) {
@@ -36,15 +38,28 @@ const sliceName = ([key, value]) => (key === "all" ? "all" : `${key} = ${value}`
 function currentView() {
   const monitor = report.monitors.find(({ name }) => name === state.monitor) ?? report.monitors[0];
   const slice = Math.max(WHOLE_TRAFFIC, monitor.slices.map(sliceName).indexOf(state.slice));
-  const window = placeOf(monitor, state.window ?? monitor.verdict_window ?? monitor.windows.at(-1));
+  const window = state.window ? placeOf(monitor, state.window) : latestFullWindow(monitor);
   return new View(report, monitor, slice, window);
+}
+
+// The newest window is often only just begun, and would make a misleading first sight.
+function latestFullWindow(monitor) {
+  const { statuses } = new View(report, monitor, WHOLE_TRAFFIC, 0);
+  const latestOf = (...wanted) => statuses.findLastIndex((status) => wanted.includes(status));
+  return (
+    [latestOf("complete", "sealed"), latestOf("too_few_rows")].find((place) => place >= 0) ??
+    statuses.length - 1
+  );
 }
 
 // Fills the picker for a choice, and returns what is chosen: the reader's pick, or else the default.
 function pick(key, values, { label = (value) => value, preferred } = {}) {
   const chosen = [state[key], preferred, values[0]].find((value) => values.includes(value));
   const select = byId(`pick-${key}`);
-  fill(select, values.map((value) => new Option(label(value), value, false, value === chosen)));
+  fill(
+    select,
+    values.map((value) => new Option(label(value), value, false, value === chosen)),
+  );
   select.parentElement.hidden = values.length === 0;
   return chosen;
 }

@@ -2,9 +2,17 @@
 
 function drawToolbar(view) {
   const { monitor } = view;
-  pick("monitor", report.monitors.map(({ name }) => name));
-  const slices = monitor.slices.slice(1).map(sliceName).sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
-  pick("slice", slices.length ? ["all", ...slices] : [], { label: (name) => (name === "all" ? "All traffic" : name) });
+  pick(
+    "monitor",
+    report.monitors.map(({ name }) => name),
+  );
+  const slices = monitor.slices
+    .slice(1)
+    .map(sliceName)
+    .sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
+  pick("slice", slices.length ? ["all", ...slices] : [], {
+    label: (name) => (name === "all" ? "All traffic" : name),
+  });
 
   byId("window-picker").hidden = !monitor.windows.length;
   if (!monitor.windows.length) return;
