@@ -5,12 +5,13 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+from alerts import drill, quiet
 from daily_build import daily
 from first_build import labels, large, peers
 from shapes import shapes
 
 BENCHMARKS: dict[str, Callable[..., None]] = {
-    each.__name__: each for each in (peers, large, labels, daily, shapes)
+    each.__name__: each for each in (peers, large, labels, daily, shapes, drill, quiet)
 }
 
 if __name__ == "__main__":

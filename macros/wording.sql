@@ -49,3 +49,12 @@
         when count(*) > {{ most }} then ' and ' || cast(count(*) - {{ most }} as string) || ' more' else ''
     end
 {% endmacro %}
+
+
+{% macro metric_text(metric) %}
+    case
+        when {{ metric }} in ('auc', 'mae', 'rmse', 'f1', 'r2')
+        then upper({{ metric }})
+        else replace({{ metric }}, '_', ' ')
+    end
+{% endmacro %}

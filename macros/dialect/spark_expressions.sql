@@ -117,4 +117,4 @@
 
 {% macro spark__weekday(time) %} (weekday({{ time }}) + 1) {% endmacro %}
 
-{% macro spark__is_finite(number) %} (abs({{ number }}) < cast('inf' as double)) {% endmacro %}
+{% macro spark__is_finite(number) %}(abs({{ number }}) < cast('inf' as double)) {% endmacro %}

@@ -5,13 +5,15 @@
             when lower(trim({{ column.sql }})) not in ('', 'na', 'n/a', 'null')
             then coalesce(try_cast({{ column.sql }} as double), cast('NaN' as double))
         end
-    {% else %} cast({{ column.sql }} as double)
+    {% else %} {{ return("cast(" ~ column.sql ~ " as double)") }}
     {% endif %}
 {% endmacro %}
 
 
 {# False for NaN and infinity, and for values whose squares would overflow. #}
-{% macro is_usable(number) %} ({{ driftgauge.is_finite(number) }} and abs({{ number }}) < 1e150) {% endmacro %}
+{% macro is_usable(number) %}
+    ({{ driftgauge.is_finite(number) }} and abs({{ number }}) < 1e150)
+{% endmacro %}
 
 
 {# With `is_loose`, text that spells a number or a truth value is written as those types are. #}
@@ -24,6 +26,9 @@
             then null
             when abs({{ sql }}) < 9e18 and {{ sql }} = floor({{ sql }})
             then cast(cast({{ sql }} as bigint) as string)
+            {% if column.family == "decimal" %}
+                when {{ sql }} = floor({{ sql }}) then cast(cast({{ sql }} as decimal(38, 0)) as string)
+            {% endif %}
             else cast({{ sql if column.family == "float" else "cast(" ~ sql ~ " as double)" }} as string)
         end
     {% elif column.family == "text" and (column.is_loose if is_loose is none else is_loose) %}

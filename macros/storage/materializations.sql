@@ -13,7 +13,9 @@
         {% endcall %}
     {% else %}
         {% set is_atomic = model.name == "driftgauge_store__parts" %}
-        {% do driftgauge.run(driftgauge.append_rows(relation, compiled_code, is_atomic), "main") %}
+        {% for query in driftgauge.statements(compiled_code) %}
+            {% do driftgauge.run(driftgauge.append_rows(relation, query, is_atomic), "main") %}
+        {% endfor %}
     {% endif %}
     {{ return(driftgauge.finish_model(relation)) }}
 {% endmaterialization %}
@@ -28,7 +30,11 @@
         {% call statement("main", language="python", auto_begin=false) %}
             {{ driftgauge.checked_python(compiled_code) }}
         {% endcall %}
-    {% else %} {% do driftgauge.run(driftgauge.replace_table(relation, compiled_code), "main") %}
+    {% else %}
+        {% for query in driftgauge.statements(compiled_code) %}
+            {% set sql = driftgauge.replace_table(relation, query) if loop.first else driftgauge.append_rows(relation, query, false) %}
+            {% do driftgauge.run(sql, "main") %}
+        {% endfor %}
     {% endif %}
     {{ return(driftgauge.finish_model(relation)) }}
 {% endmaterialization %}
@@ -43,12 +49,31 @@
 {% endmaterialization %}
 
 
+{#
+    A model with a branch for each scan joins them with this in place of `union all`. Planning a union costs the
+    square of its length, so a long one is run in several statements, each led by the first branch, which has
+    the columns' names and no rows.
+#}
+{% macro next_branch() %} {{ return("union all /* " ~ invocation_id ~ " */") }} {% endmacro %}
+
+
+{% macro statements(query) %}
+    {% set branches, statements = query.split(driftgauge.next_branch()), [] %}
+    {% for some in branches[1:] | batch(8) %}
+        {% do statements.append((branches[:1] + some) | join(" union all ")) %}
+    {% endfor %}
+    {{ return(statements or branches) }}
+{% endmacro %}
+
+
 {% macro run(sql, name=none) %}
     {% call statement(name, auto_begin=false) %} {{ sql }}{% endcall %}
 {% endmacro %}
 
 
-{% macro leave_alone() %} {% do store_raw_result("main", message="SKIP", code="SKIP", rows_affected=0) %} {% endmacro %}
+{% macro leave_alone() %}
+    {% do store_raw_result("main", message="SKIP", code="SKIP", rows_affected=0) %}
+{% endmacro %}
 
 
 {% macro finish_model(relation) %}

@@ -141,6 +141,7 @@ with
         where
             task = 'binary'
             and not has_positive
+            and labelled_count > 0
             and (value_count > 1 or (labelled_count >= 100 and source = 'reference' and not is_ever_positive))
         group by monitor
 

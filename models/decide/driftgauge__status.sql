@@ -30,11 +30,7 @@ with
             count(case when severity = 'page' then 1 end) as open_pages,
             count(case when severity = 'ticket' then 1 end) as open_tickets,
             min_by(summary, severity || incident_id) as summary,
-            min_by(action, severity || incident_id) as action,
-            min_by(
-                case when rule in {{ driftgauge.pipeline_rules() }} then action end,
-                case when rule in {{ driftgauge.pipeline_rules() }} then severity || incident_id end
-            ) as pipeline_action
+            min_by(action, severity || incident_id) as action
         from {{ ref("driftgauge__incidents") }}
         where resolved_window_start is null
         group by monitor
@@ -81,12 +77,15 @@ with
                 then coalesce(incidents.summary, standing.latest_closed_reason)
                 else standing.reason
             end as reason,
-            incidents.action as incident_action,
-            incidents.pipeline_action,
+            coalesce(rules.action, incidents.action) as runbook,
             problems.notes,
             coalesce(problems.error_count, 0) as error_count
         from {{ ref("driftgauge__monitors") }} as monitors
         left join standing on monitors.monitor = standing.monitor and standing.place = 1
+        left join
+            {{ ref("driftgauge__rules") }} as rules
+            on monitors.monitor = rules.monitor
+            and standing.rule = rules.rule
         left join incidents on monitors.monitor = incidents.monitor
         left join problems on monitors.monitor = problems.monitor
     )
@@ -102,17 +101,12 @@ select
     case
         when error_count > 0
         then 'Fix what the build could not read, and build again.'
-        when verdict = 'fix_pipeline'
-        then pipeline_action
+        when verdict in ('fix_pipeline', 'fix_serving', 'watch')
+        then runbook
         when verdict = 'roll_back'
         then 'Send the traffic back to the version before, then find what changed between the two.'
         when verdict = 'retrain'
         then 'Retrain on recent data, put the candidate through the gate, then adopt a new reference.'
-        when verdict = 'fix_serving'
-        then
-            'The model may be sound, but the service is not. Check its load, dependencies and newest release.'
-        when verdict = 'watch'
-        then incident_action
         when verdict = 'not_enough_data'
         then 'Wait for more rows, or set a longer `window`.'
         else 'Nothing to do.'

@@ -101,6 +101,7 @@ with
                 else 64
             end as precedence,
             causes.diagnosis,
+            open_episodes.rule,
             case
                 when known_change is null then reason else 'As announced (' || known_change || '), ' || reason
             end as reason
@@ -118,6 +119,7 @@ with
             window_start,
             20,
             null,
+            null,
             case
                 when is_closed
                 then
@@ -128,11 +130,11 @@ with
         where not can_be_judged
 
         union all
-        select monitor, window_start, 30, null, reason
+        select monitor, window_start, 30, null, null, reason
         from bad_releases
 
         union all
-        select monitor, window_start, 43, null, reason
+        select monitor, window_start, 43, null, null, reason
         from {{ ref("int_driftgauge__label_growth") }}
 
         union all
@@ -141,6 +143,7 @@ with
             window_start,
             42,
             case when drifted_count > 0 then 'data_drift' end,
+            null,
             case
                 when drifted_count >= 2
                 then {{ driftgauge.sentence("{drifted_count} of {feature_count} features have drifted") }}
@@ -157,6 +160,7 @@ with
             monitor,
             window_start,
             70,
+            null,
             null,
             {{ driftgauge.sentence("No incident is open, on {row_count} rows.") }}
         from windows
@@ -202,7 +206,8 @@ select
     end as diagnosis,
     coalesce(drift.drift_trigger, false) as drift_trigger,
     {{ driftgauge.ratio("drift.drifted_count", "drift.feature_count") }} as drifted_share,
-    ranked.reason
+    ranked.reason,
+    ranked.rule
 from ranked
 left join drift using (monitor, window_start)
 where ranked.place = 1

@@ -97,6 +97,7 @@ with
         select
             pooled.*,
             rules.windows,
+            {{ driftgauge.metric_text('metric') }} as metric_text,
             {{ driftgauge.loss("metric", "value", "previous_value") }} > greatest(
                 {{ driftgauge.allowed_loss("metric", "rules.threshold", "previous_value") }}, 3 * noise
             ) as is_worse
@@ -122,7 +123,7 @@ select
         and (is_side_by_side or bool_or(is_worse and age <= 3) over own),
         false
     ) as is_bad,
-    {{ driftgauge.sentence("Version {version} has {metric} {value:n}, against {previous_value:n} for version {previous_version}.") }}
+    {{ driftgauge.sentence("Version {version} has {metric_text} {value:n}, against {previous_value:n} for version {previous_version}.") }}
     as reason
 from compared
 window own as (partition by monitor, version order by window_start)

@@ -62,7 +62,7 @@ models:
       - {name: reference_stddev, data_type: double}
       - {name: psi, data_type: double}
       - {name: psi_noise_floor, data_type: double}
-      - {name: unseen_psi_term, data_type: double}
+      - {name: pooled_psi, data_type: double}
       - {name: bin_count, data_type: bigint}
       - {name: gained_bin, data_type: string}
       - {name: gained_share, data_type: double}

@@ -5,7 +5,7 @@
 {% for scan in driftgauge.scans("ledger") %}
     {% set slices = [] %}
     {% for _ in scan.layout.slices[1:] %} {% do slices.append("scanned.slice_" ~ loop.index) %} {% endfor %}
-    union all
+    {{ driftgauge.next_branch() }}
     select
         parts.part_id,
         scanned.window_start,

@@ -34,7 +34,7 @@ select
     baselines.stddev as reference_stddev,
     psi.psi,
     psi.psi_noise_floor,
-    psi.unseen_psi_term,
+    psi.pooled_psi,
     psi.bin_count,
     psi.gained_bin,
     psi.gained_share,

@@ -10,7 +10,7 @@
 }}
 {% for scan in driftgauge.scans("categorical") %}
     {% for keys in scan.columns | map(attribute="key") | batch(25) %}
-        union all
+        {{ driftgauge.next_branch() }}
         select
             {{ scan.scan_id }},
             window_start,

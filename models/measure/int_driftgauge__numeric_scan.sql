@@ -21,7 +21,7 @@
         {% for column in columns %}
             {% do summaries.append(driftgauge.numeric_summary(column, bins.get((scan.reference_id, column.key), []))) %}
         {% endfor %}
-        union all
+        {{ driftgauge.next_branch() }}
         select {{ scan.scan_id }}, window_start, slice_0, row_count, summary.*
         from
             (

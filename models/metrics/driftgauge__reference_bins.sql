@@ -2,8 +2,19 @@ with
     bins as ({{ driftgauge.current("driftgauge_store__reference_bins") }}),
     counts as ({{ driftgauge.current("driftgauge_store__reference_counts") }}),
 
-    -- A column whose definition changed has been frozen twice.
-    newest as (select max(part_id) as part_id from bins group by monitor, reference_id, column_name)
+    -- A column whose definition changed has been frozen twice, and may since have changed back.
+    newest as (
+        select
+            coalesce(
+                max(case when watched.column_key is not null then bins.part_id end), max(bins.part_id)
+            ) as part_id
+        from bins
+        left join
+            {{ ref("driftgauge__columns") }} as watched
+            on bins.monitor = watched.monitor
+            and bins.column_key = watched.column_key
+        group by bins.monitor, bins.reference_id, bins.column_name
+    )
 
 select
     bins.monitor,

@@ -6,8 +6,15 @@ with
         select distinct scan_id, monitor, source, window_start from {{ ref("int_driftgauge__scanned_parts") }}
     )
 
-select windows.scan_id, census.bucket, census.window_start, census.clock_offset, census.row_count
+select
+    windows.scan_id,
+    census.bucket,
+    census.window_start,
+    census.clock_offset,
+    census.row_count,
+    {{ driftgauge.season_of('monitors.season', 'census.window_start') }} as season
 from census
+inner join {{ ref('driftgauge__monitors') }} as monitors on census.monitor = monitors.monitor
 inner join
     windows
     on census.monitor = windows.monitor

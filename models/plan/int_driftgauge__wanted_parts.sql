@@ -9,7 +9,7 @@
         {% do columns.append(column) %}
         {% set name = column.role ~ " " ~ column.name if is_log else column.key %}
         {% for slice in slices %}
-            {% set definition = [column.key, slice.get("column")] + ([column.bounds, monitor.get("season")] if is_log else []) %}
+            {% set definition = [column.key, slice.get("column"), monitor.season, column.bounds if is_log else none] %}
             {% do rows.append(
                 [monitor.name, source, column.kind, name, column.name, column.role, column.key, slice.key, local_md5(tojson(definition))]
             ) %}

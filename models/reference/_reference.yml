@@ -7,6 +7,7 @@ models:
       - {name: monitor, data_type: string}
       - {name: reference_id, data_type: string}
       - {name: column_key, data_type: string}
+      - {name: season, data_type: string}
       - {name: value_count, data_type: bigint}
       - {name: first_rank, data_type: bigint}
       - {name: sorted_values, data_type: array<double>}

@@ -5,7 +5,7 @@ with
     chunks as (
         select *, {{ driftgauge.array_length("sorted_values") }} as size
         from {{ ref("driftgauge_store__reference_values") }}
-        where part_id >= {{ driftgauge.first_part_id(0) }}
+        where part_id >= {{ driftgauge.first_part_id(0) }} and season = 'any'
     ),
 
     -- Steps of 5%, so that a value with 10% of the rows is sure to be met twice.

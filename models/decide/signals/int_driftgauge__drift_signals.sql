@@ -6,10 +6,10 @@ with
             case when column_role = 'feature' then 'feature_drift' else 'prediction_drift' end as rule,
             -- New values that come at the reference's own rate are no drift, although its unseen bin is
             -- empty.
-            psi - case
+            case
                 when unseen_count * reference_row_count <= 2e0 * reference_unseen_count * row_count
-                then unseen_psi_term
-                else 0
+                then pooled_psi
+                else psi
             end as value
         from {{ ref("int_driftgauge__judged_columns") }}
         where column_role in ('feature', 'output') and is_comparable and psi is not null

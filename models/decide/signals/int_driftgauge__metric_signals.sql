@@ -54,8 +54,8 @@ with
                 then past_limit > (z - 1) * sampling_error
                 else loss > greatest(allowed_loss, z * noise)
             end as is_breach,
-            case when rule = 'estimated_metric' then 'Estimated ' else '' end
-            || metric
+            case when rule = 'estimated_metric' then 'The estimated ' else 'The ' end
+            || {{ driftgauge.metric_text('metric') }}
             || case when class = 'all' then '' else ' of class `' || class || '`' end as name
         from limits
     )

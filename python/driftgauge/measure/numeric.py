@@ -1,6 +1,7 @@
 """Sorts the reference's numeric columns, and sets each window's raw values against them."""
 
 from collections.abc import Iterator, Sequence
+from datetime import datetime
 from functools import partial
 
 import numpy as np
@@ -10,8 +11,8 @@ import pyarrow.compute as pc
 from driftgauge.engines import Engine, Frame, Job, Kernel, Row
 from driftgauge.kernels.broken_values import repeated_value, unit_switch
 from driftgauge.kernels.distances import SortedReference, ks_p_value, usable_sorted
-from driftgauge.measure.arrays import floats, groups
-from driftgauge.measure.scans import TILE_VALUES, UNDATED, Plan, Scan, batches
+from driftgauge.measure.arrays import Rows, floats, groups, tables
+from driftgauge.measure.scans import FEWEST_ROWS, TILE_VALUES, UNDATED, Plan, Scan, batches
 
 _CHUNK = 8192
 _WIDEST_TILE = 8
@@ -25,7 +26,9 @@ def sort_references(engine: Engine, plan: Plan) -> Frame:
         for keys in batches(_binned_keys(scan), TILE_VALUES // 4 // scan.row_count):
             shared = {"monitor": scan.monitor, "reference_id": scan.reference_id}
             columns = [shared | {"part_id": part_ids[key, UNDATED], "column_key": key} for key in keys]
-            jobs.append(Job(scan.rows_sql, keys, partial(_sorter, columns)))
+            jobs.append(
+                Job(scan.rows_sql, ["window_start", *keys], partial(_sorter, columns, scan.seasons()))
+            )
     return engine.run(jobs)
 
 
@@ -40,10 +43,10 @@ def measure_distances(engine: Engine, plan: Plan, reference_values: str, pending
         longest = max(reference_rows[scan.reference_id], *(window["row_count"] for window in scan.windows))
         for keys in batches(_binned_keys(scan), min(TILE_VALUES // longest, _WIDEST_TILE)):
             context_sql = (
-                f"select column_key, first_rank, sorted_values from {frozen}"
+                f"select column_key, season, first_rank, sorted_values from {frozen}"
                 f" and reference_id = '{scan.reference_id}' and column_key in ({', '.join(map(repr, keys))})"
             )
-            prepare = partial(_comparer, scan.scan_id)
+            prepare = partial(_comparer, scan.scan_id, scan.seasons())
             jobs.append(
                 Job(scan.rows_sql, ["window_start", *keys], prepare, scan.tiles(len(keys)), context_sql)
             )
@@ -54,33 +57,43 @@ def _binned_keys(scan: Scan) -> list[str]:
     return [column["key"] for column in scan.columns if column["role"] in ("feature", "output")]
 
 
-def _sorter(columns: Sequence[Row], _: pa.Table) -> Kernel:
+def _sorter(columns: Sequence[Row], seasons: dict[datetime, str], _: pa.Table) -> Kernel:
     def kernel(rows: pa.Table) -> Iterator[Row]:
-        for column in columns:
-            values = usable_sorted(floats(rows[column["column_key"]]))
-            for start in range(0, len(values), _CHUNK):
-                yield column | {
-                    "value_count": len(values),
-                    "first_rank": start,
-                    "sorted_values": values[start : start + _CHUNK],
-                }
+        for season, index in _season_rows(rows["window_start"], seasons).items():
+            for column in columns:
+                values = usable_sorted(floats(rows[column["column_key"]])[index])
+                keys = column | {"season": season, "value_count": len(values)}
+                for start in range(0, len(values), _CHUNK):
+                    yield keys | {"first_rank": start, "sorted_values": values[start : start + _CHUNK]}
 
     return kernel
 
 
-def _comparer(scan_id: int, chunks: pa.Table) -> Kernel:
-    references = {}
-    for key in chunks["column_key"].unique().to_pylist():
-        own = chunks.filter(pc.field("column_key") == key).sort_by("first_rank")
-        references[key] = SortedReference(pc.list_flatten(own["sorted_values"]).to_numpy())
+def _season_rows(window_starts: pa.ChunkedArray, seasons: dict[datetime, str]) -> dict[str, Rows]:
+    """The whole reference, and each season of it that has enough rows."""
+    found: dict[str, Rows] = {"any": slice(None)}
+    for season in set(seasons.values()) - {"undated"}:
+        starts = pa.array([start for start, own in seasons.items() if own == season], window_starts.type)
+        if len(index := np.flatnonzero(pc.is_in(window_starts, starts))) >= FEWEST_ROWS:
+            found[season] = index
+    return found
+
+
+def _comparer(scan_id: int, seasons: dict[datetime, str], chunks: pa.Table) -> Kernel:
+    references = {
+        (key, season): SortedReference(pc.list_flatten(own.sort_by("first_rank")["sorted_values"]).to_numpy())
+        for key, column_chunks in tables(chunks, "column_key")
+        for season, own in tables(column_chunks, "season")
+    }
 
     def kernel(rows: pa.Table) -> Iterator[Row]:
         windows = list(groups(rows["window_start"]))
-        for key, reference in references.items():
+        for key in {key for key, _ in references}:
             column = floats(rows[key])
-            for window_start, index in windows:
+            for start, index in windows:
+                reference = references.get((key, seasons.get(start)), references[key, "any"])
                 if len(values := usable_sorted(column[index])):
-                    yield {"scan_id": scan_id, "window_start": window_start, "column_key": key} | _compare(
+                    yield {"scan_id": scan_id, "window_start": start, "column_key": key} | _compare(
                         values, reference
                     )
 

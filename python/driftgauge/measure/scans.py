@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from driftgauge.engines import Engine, Row
 
 TILE_VALUES = 16_000_000  # 128 MB of doubles
+FEWEST_ROWS = 100  # that can serve as a baseline; the SQL models have the same limit
 UNDATED = datetime(1970, 1, 1)
 
 Item = TypeVar("Item")
@@ -27,6 +28,10 @@ class Scan:
     columns: list[Row]
     layout: Row
     windows: list[Row]
+
+    def seasons(self) -> dict[datetime, str]:
+        """Each window's season. Empty if the monitor has none."""
+        return {window["window_start"]: window["season"] for window in self.windows if window["season"]}
 
     def tiles(self, width: int) -> list[str]:
         """Conditions for runs of whole windows that hold about TILE_VALUES values, at `width` values a row."""
@@ -60,7 +65,7 @@ class Plan:
             return []
         windows = defaultdict(list)
         for window in self._engine.fetch(
-            "select scan_id, window_start, min(bucket) as first_bucket, max(bucket) as last_bucket,"
+            "select scan_id, window_start, max(season) as season, min(bucket) as first_bucket, max(bucket) as last_bucket,"
             f" cast(sum(row_count) as bigint) as row_count from {self._buckets} as buckets"
             f" where scan_id in ({', '.join(str(row['scan_id']) for row in found)})"
             " group by scan_id, window_start order by window_start"

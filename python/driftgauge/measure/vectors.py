@@ -18,9 +18,8 @@ from driftgauge.kernels.embeddings import (
     repeatable_sample,
 )
 from driftgauge.measure.arrays import groups, lengths, matrix, tables
-from driftgauge.measure.scans import UNDATED, Plan
+from driftgauge.measure.scans import FEWEST_ROWS, UNDATED, Plan
 
-_FEWEST_ROWS = 100
 _SLICE_SAMPLE = 500  # slices are many, and each is stored and tested
 _REFERENCE_WINDOWS = 20  # enough to tell how much the reference's own windows vary
 _WIDEST_VECTOR = 4096
@@ -98,7 +97,7 @@ def _freezer(shared: Row, is_joint: bool, _: pa.Table) -> Kernel:
         vectors, valid = _read(rows["vector"], space)
         for value, index in groups(rows["slice_0"]):
             own = vectors[index] if valid[index].all() else vectors[index][valid[index]]
-            if len(own) >= (2 if shared["slice_key"] == "all" else _FEWEST_ROWS):
+            if len(own) >= (2 if shared["slice_key"] == "all" else FEWEST_ROWS):
                 frozen = freeze(own)
                 if shared["slice_key"] != "all":
                     frozen = frozen._replace(
@@ -140,7 +139,7 @@ def _comparer(shared: Row, part_ids: dict[datetime, int | None], frozen: pa.Tabl
             "commonest_wrong_length": int(np.bincount(wrong).argmax()) if len(wrong) else None,
         }
         reference, test = test_for(key)
-        if len(vectors) >= (2 if shared["slice_key"] == "all" else _FEWEST_ROWS):
+        if len(vectors) >= (2 if shared["slice_key"] == "all" else FEWEST_ROWS):
             sample = (
                 vectors
                 if shared["slice_key"] == "all"
