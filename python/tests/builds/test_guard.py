@@ -63,6 +63,8 @@ def builds(tmp_path_factory):
         "no_positive": sound | {"score": "score", "label": "outcome", "positive": "win"},
         "no_suite": sound | {"expectation_suite": "absent.json"},
     }
+    unscored = project.table("unscored", REFERENCE.assign(score=np.nan))
+    monitors["unscored"] = unfinished["no_positive"] | {"reference": unscored, "positive": "won"}
     builds.broken = project.build(monitors | unfinished, succeeds=False, as_of=day(3))
     builds.during = project.results()
 
@@ -128,6 +130,11 @@ def test_the_next_build_catches_up(builds, name):
 def test_a_corrected_positive_applies_to_stored_windows(builds):
     found = builds.project.metrics(monitor="no_positive", window_start=day(2))
     assert_holds(found, oracles.binary(LATEST.outcome == "won", LATEST.score))
+
+
+def test_a_reference_whose_scores_are_all_null_is_no_error(builds):
+    assert "'unscored'" not in builds.broken.errors[0]
+    assert of(builds.during, "performance", "unscored")
 
 
 def test_an_empty_reference_freezes_nothing(builds):

@@ -30,6 +30,7 @@ LOG = days_of(traffic, DAYS).rename_axis("id").reset_index()
 LATE = days_of(traffic, [1], 30).assign(id=range(5000, 5030))
 NEXT_DAY = days_of(traffic, [61]).assign(id=range(6000, 6200))
 UNEXPIRED = LOG[LOG.served_at >= day(1, hours=12)]
+RECENT = days_of(traffic, [68])
 HOLD_THE_FILE = (
     "import duckdb, sys; held = duckdb.connect(sys.argv[1], read_only=True); print(flush=True); input()"
 )
@@ -61,6 +62,7 @@ def life(tmp_path_factory):
     plain = ["late", "expiring", "emptied", "missing", "widened", "unnamed", "rebuilt", "retrained", "strict"]
     monitors = {name: watching(name) for name in plain}
     monitors |= {"narrowed": watching("narrowed", numeric=["x", "y"]), "labelled": labelled(LOG, LOG[:0])}
+    monitors["rewritten"] = watching("rewritten", RECENT)
     life.first = build(monitors)
 
     monitors |= {
@@ -69,6 +71,7 @@ def life(tmp_path_factory):
         "emptied": watching("emptied", LOG[:0]),
         "widened": watching("widened", numeric=["x", "y"]),
         "narrowed": watching("narrowed"),
+        "rewritten": watching("rewritten", RECENT.assign(x=RECENT.y)),
         "added": watching("added"),
         "rebuilt": watching("rebuilt", pd.concat([LOG, NEXT_DAY]), RETRAINED),
         "retrained": watching("retrained", pd.concat([LOG, NEXT_DAY]), RETRAINED),
@@ -110,6 +113,11 @@ def test_a_late_row_has_only_its_old_window_recomputed(life):
     assert_holds(row, oracles.numeric_drift(REFERENCE.x, [*on_day(LOG, 1).x, *LATE.x]))
     before, after = (by_day(tables, "windows", "late", "computed_at") for tables in (life.first, life.second))
     assert [number for number in before if before[number] != after[number]] == [1]
+
+
+def test_rows_rewritten_within_the_lookback_are_measured_again(life):
+    [row] = rows(life.second, "feature_drift", "rewritten")
+    assert_holds(row, oracles.numeric_drift(REFERENCE.x, RECENT.y))
 
 
 def test_windows_that_lose_rows_are_sealed_and_keep_their_results(life):

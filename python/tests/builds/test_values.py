@@ -221,7 +221,7 @@ def test_an_empty_log_has_no_windows(project):
 
 
 def test_status_says_that_a_log_is_empty(project):
-    assert "the log is empty" in project.row("status", monitor="empty")["notes"]
+    assert "log is empty" in project.row("status", monitor="empty")["notes"]
 
 
 def test_what_the_reference_lacks_is_measured_but_not_compared(project):
