@@ -39,7 +39,9 @@ def build(project: Project, options: argparse.Namespace) -> None:
     log = traffic(rng, elapsed**3, options.features, options.segments)
     reference = traffic(rng, np.zeros(20_000), options.features, options.segments)
     monitor = {
-        "log": project.file("log", log.assign(served_at=(START + length * elapsed).floor("us"))),
+        "log": project.file(
+            "log", log.assign(served_at=pd.DatetimeIndex(START + length * elapsed).floor("us"))
+        ),
         "reference": project.file("reference", reference),
         "timestamp": "served_at",
         "window": options.window,

@@ -22,8 +22,8 @@ import yaml
 from driftgauge import cli
 from harness import Project, day, times
 
-ODD_VALUE = "</script><script>window.hit=1</script>\n<!channel> *a&b*"
-ODD_REGION = "<img src=x onerror=window.hit=1>'東京"
+ODD_VALUE = "</script><script>window.loggedValueRan=1</script>\n<!channel> *a&b*"
+ODD_REGION = "<img src=x onerror=window.loggedValueRan=1>'東京"
 ROWS_A_DAY = 400
 
 
@@ -213,7 +213,7 @@ def visit(browser):
 
     yield visit
     for page in pages:
-        if page.evaluate("window.hit"):
+        if page.evaluate("window.loggedValueRan"):
             problems.append("a logged value ran as a script")
         page.close()
     assert problems == []
