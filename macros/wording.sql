@@ -3,7 +3,9 @@
     case
         when abs({{ number }}) between {{ 10 ** digits - 1 }} and 1e15
         then cast(cast(round({{ number }}) as bigint) as string)
-        else {{ driftgauge.format("%." ~ digits ~ "g", ["cast(" ~ number ~ " as double) + 0e0"]) }}
+        {# Engines round a half differently, so it is nudged away from zero first. #}
+        else
+            {{ driftgauge.format("%." ~ digits ~ "g", ["cast(" ~ number ~ " as double) * 1.00000000000001e0 + 0e0"]) }}
     end
 {% endmacro %}
 
