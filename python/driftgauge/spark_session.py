@@ -24,6 +24,8 @@ _SETTINGS = {
     # One task writes one file, and no file is visible before its job has finished.
     "spark.sql.files.maxRecordsPerFile": "0",
     "mapreduce.fileoutputcommitter.algorithm.version": "1",
+    # Under any lower limit Spark sizes the batch after each row, which is quadratic in a column of NULL arrays.
+    "spark.sql.execution.arrow.maxBytesPerBatch": str(2**31 - 1),
 }
 
 

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
+from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 from pyspark.errors import AnalysisException
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql.pandas.types import to_arrow_schema
@@ -83,7 +85,11 @@ class SparkEngine:
             )
         )
 
-    def frame(self, rows: list[Row]) -> Result:
+    def export(self, relation: str, path: Path) -> None:
+        """Through the driver, since `path` is on its machine. Only result tables are exported."""
+        pq.write_table(self._session.table(relation).toArrow(), path)
+
+    def frame(self, rows: list[Row] | pa.Table) -> Result:
         if not rows:
             return Result(self._target, [])
         table = conform(rows, self._arrow_schema)

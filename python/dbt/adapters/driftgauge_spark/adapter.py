@@ -46,12 +46,16 @@ class DriftgaugeSparkAdapter(SparkAdapter):
     def discard_files(self, relation: BaseRelation, condition: str) -> None:
         """Deletes the files in which every row meets the condition. Nothing is rewritten, so a kill is harmless."""
         session = self.connections.session()
-        files = session.sql(
-            f"select file from (select _metadata.file_path as file, coalesce({condition}, false) as is_dead"
-            f" from {relation}) as marked group by file having bool_and(is_dead)"
+        files = {uri.rpartition("/")[2]: uri for uri in session.table(str(relation)).inputFiles()}
+        if len(files) < 2:
+            return
+        live = session.sql(
+            f"select distinct _metadata.file_name from {relation} where not coalesce({condition}, false)"
         ).collect()
-        for row in files:
-            self._delete(session._jvm.java.net.URI(row.file))  # type: ignore[union-attr]
+        for name in files.keys() - {row.file_name for row in live}:
+            # A name with an escape in it may be spelt differently in the two lists. Spark's own have none.
+            if "%" not in name:
+                self._delete(session._jvm.java.net.URI(files[name]))  # type: ignore[union-attr]
         session.catalog.refreshTable(str(relation))
 
     def _delete(self, uri: Any) -> None:
