@@ -27,6 +27,8 @@ driftgauge:
         spark.hadoop.javax.jdo.option.ConnectionURL: "jdbc:derby:{{ env_var('DRIFTGAUGE_SPARK_DIR', 'spark-demo') }}/metastore;create=true"
         # The demo is hundreds of small queries, so planning and compiling them costs more than running them.
         spark.sql.shuffle.partitions: "2"
+        spark.sql.adaptive.enabled: "false"
+        spark.sql.constraintPropagation.enabled: "false"
         spark.sql.codegen.wholeStage: "false"
         spark.driver.extraJavaOptions: -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=256m -Dderby.stream.error.file=/dev/null
         spark.executor.extraJavaOptions: -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=256m

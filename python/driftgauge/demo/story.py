@@ -1,5 +1,6 @@
 """Tells in words how each monitor's verdict changed over time, and what its gates said."""
 
+import sys
 from itertools import groupby
 
 from driftgauge.warehouse import Location, Warehouse, connect
@@ -26,5 +27,5 @@ def tell(warehouse: Warehouse) -> list[str]:
 
 
 if __name__ == "__main__":
-    with connect(Location()) as demo:
+    with connect(Location(target=sys.argv[1] if sys.argv[1:] else None)) as demo:
         print("\n".join(tell(demo)))
