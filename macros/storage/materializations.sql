@@ -4,7 +4,10 @@
 #}
 {% materialization driftgauge_store, default, supported_languages = ["sql", "python"] %}
     {% set relation = this.incorporate(type="table") %}
-    {% if not driftgauge.is_rehearsal() %} {% do driftgauge.require_whole_pipeline() %} {% endif %}
+    {% if not driftgauge.is_rehearsal() %}
+        {% do driftgauge.require_whole_pipeline() %}
+        {% if model.name != "driftgauge_store__builds" %} {% do driftgauge.require_sole_build() %} {% endif %}
+    {% endif %}
     {% do driftgauge.create_declared(model) %}
     {% if driftgauge.is_rehearsal() %} {% do driftgauge.leave_alone() %}
     {% elif model.language == "python" %}

@@ -69,26 +69,6 @@
 {% endmacro %}
 
 
-{# A store that ran without the rest would mark work as done that was not, or store it twice. #}
-{% macro require_whole_pipeline() %}
-    {% set selected = set(selected_resources) %}
-    {% set needed = ["model.driftgauge.driftgauge_store__parts"] %}
-    {% for id in needed %}
-        {% if id not in selected %}
-            {% do driftgauge.refuse(
-                "this selection leaves out " ~ id.split(".")[-1],
-                "history is written by one whole run, so nothing was stored. Run `dbt build --select package:driftgauge`."
-            ) %}
-        {% endif %}
-        {% for parent in graph.nodes[id].depends_on.nodes if parent not in needed %}
-            {% if parent.startswith("model.driftgauge.") and "_demo__" not in parent %}
-                {% do needed.append(parent) %}
-            {% endif %}
-        {% endfor %}
-    {% endfor %}
-{% endmacro %}
-
-
 {# The latest label of each id. Corrections are few, so this is far cheaper than ranking every id's labels. #}
 {% macro standing_labels(store) %}
     select labels.*

@@ -4,7 +4,7 @@
 
 select
     coalesce(max(build_id), 0) + 1 as build_id,
-    cast('{{ run_started_at.strftime("%Y-%m-%d %H:%M:%S.%f") }}' as timestamp) as started_at,
+    {{ driftgauge.started_at() }} as started_at,
     {{ driftgauge.format_version() }} as format_version,
     '{{ driftgauge.package_version() }}' as package_version
 from {{ this }}

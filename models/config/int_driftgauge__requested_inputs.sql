@@ -1,6 +1,7 @@
 -- Each relation that the configuration names, and the columns wanted from it. Bad settings stop here.
 {% set monitors, rows = driftgauge.configured_monitors(), [] %}
 {% do driftgauge.check_flat_vars(monitors) %}
+{% do driftgauge.require_own_materializations() %}
 
 {% for monitor in monitors %}
     {% for source, (setting, columns) in driftgauge.monitor_requests(monitor).items() %}

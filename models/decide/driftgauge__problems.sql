@@ -105,6 +105,20 @@ with
 
         union all
         select
+            parts.monitor,
+            'note',
+            '`'
+            || parts.column_name
+            || '` had no valid vectors in the reference, so there is nothing to compare with.'
+        from {{ ref("int_driftgauge__current_parts") }} as parts
+        inner join monitors on parts.series = monitors.reference_id
+        where
+            parts.kind = 'vector'
+            and parts.slice_key = 'all'
+            and parts.part_id not in (select part_id from {{ ref("driftgauge_store__reference_vectors") }})
+
+        union all
+        select
             monitor,
             'note',
             case

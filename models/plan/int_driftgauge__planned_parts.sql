@@ -1,6 +1,5 @@
 -- Every part that this build will commit, in the shape of the store of parts.
 {% set columns = driftgauge.declared_columns(graph.nodes["model.driftgauge.driftgauge_store__parts"]) if execute else {} %}
-{% set now = "(select max_by(started_at, build_id) from " ~ ref("driftgauge_store__builds").render() ~ ")" %}
 {% set is_kept = "state in ('unchanged', 'lost rows')" %}
 {% set branches = [
     (
@@ -22,7 +21,7 @@
             "source": "'log'", "series": "clock", "kind": "'window'", "part_name": "'window'",
             "row_count": "case when " ~ is_kept ~ " then stored_row_count else row_count end",
             "first_at": "case when " ~ is_kept ~ " then stored_first_at else first_at end",
-            "computed_at": "case when " ~ is_kept ~ " then computed_at else " ~ now ~ " end",
+            "computed_at": "case when " ~ is_kept ~ " then computed_at else " ~ driftgauge.started_at() ~ " end",
             "is_sealed": "state = 'lost rows'",
         },
     ),

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from harness import START, day
 from scipy.special import expit
+
+from harness import START, day
 
 DAYS, FAULT_DAY, ROWS = 14, 8, 2000
 

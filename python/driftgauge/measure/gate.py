@@ -41,7 +41,10 @@ class Comparison:
     def row(self, check_name: str, subject: str, passed: bool, finding: str) -> Row:
         reason = f"{self.metric} cannot be compared on these rows."
         if self.gain is not None:
-            reason = f"{self.metric} goes from {self.incumbent:.4g} to {self.candidate:.4g} (standard error {self.standard_error:.2g}): {finding}."
+            change = (
+                f"{self.incumbent:.4g} to {self.candidate:.4g} (standard error {self.standard_error:.2g})"
+            )
+            reason = f"{self.metric} goes from {change}: {finding}."
         return _check(check_name, subject, passed, reason) | {
             "incumbent_value": self.incumbent,
             "candidate_value": self.candidate,

@@ -10,13 +10,14 @@ from driftgauge.kernels.maturity import WindowDelays, learn_maturity
 
 
 def learn_maturities(engine: Engine, delays: str) -> Frame:
-    windows, shares = defaultdict(list), defaultdict(dict[str, float])
+    windows = defaultdict(list)
+    shares: dict[str, dict[str, float]] = {}
     for row in engine.fetch(f"select * from {delays} as delays order by window_start"):
         if row["source"] == "reference":
             shares[row["monitor"]] = {entry["class"]: entry["value"] for entry in row["entries"]}
         else:
             windows[row["monitor"]].append(_window(row))
-    learnt = {monitor: learn_maturity(own, shares[monitor] or None) for monitor, own in windows.items()}
+    learnt = {monitor: learn_maturity(own, shares.get(monitor)) for monitor, own in windows.items()}
     return engine.frame(
         [
             {"monitor": name, "learnt_days": None if math.isinf(days) else days}

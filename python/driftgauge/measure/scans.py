@@ -22,6 +22,7 @@ class Scan:
     monitor: str
     source: str
     reference_id: str
+    kind: str
     slice_key: str
     row_count: int
     rows_sql: str
@@ -73,21 +74,9 @@ class Plan:
             windows[window["scan_id"]].append(window)
         return [
             Scan(
-                *(
-                    row[key]
-                    for key in (
-                        "scan_id",
-                        "monitor",
-                        "source",
-                        "reference_id",
-                        "slice_key",
-                        "row_count",
-                        "rows_sql",
-                    )
-                ),
-                columns=json.loads(row["columns"]),
-                layout=json.loads(row["layout"]),
-                windows=windows[row["scan_id"]],
+                **row
+                | {"columns": json.loads(row["columns"]), "layout": json.loads(row["layout"])}
+                | {"windows": windows[row["scan_id"]]}
             )
             for row in found
         ]

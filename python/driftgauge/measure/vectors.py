@@ -51,7 +51,7 @@ def measure_vectors(engine: Engine, plan: Plan, reference_vectors: str, pending_
         part_ids = plan.part_ids(scan)
         for column in scan.columns:
             key = column["key"]
-            shared = {"monitor": scan.monitor, "source": scan.source, "reference_id": scan.reference_id}
+            shared: Row = {"monitor": scan.monitor, "source": scan.source, "reference_id": scan.reference_id}
             shared |= {
                 "column_name": column["name"],
                 "slice_key": scan.slice_key,

@@ -1,6 +1,7 @@
 """Each kind of failure, alone and in pairs, gets the right verdict and diagnosis on time."""
 
 import pytest
+
 from drill import DAYS, FAULT_DAY, FAULTS, injected, miss, monitor
 from harness import Project, day
 

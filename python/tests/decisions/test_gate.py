@@ -5,10 +5,11 @@ import numpy as np
 import pandas as pd
 import pytest
 import yaml
-from drill import DAYS, Traffic, injected, monitor
-from harness import Project, day
 from scipy.special import expit, softmax
 from sklearn.metrics import roc_auc_score
+
+from drill import DAYS, Traffic, injected, monitor
+from harness import Project, day
 
 CHECKS = ["primary_metric", "protected_slice", "parity", "fresh_holdout", "canary"]
 

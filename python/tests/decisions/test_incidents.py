@@ -5,8 +5,9 @@ from datetime import timedelta
 import numpy as np
 import pandas as pd
 import pytest
-from harness import Project, day, times
 from scipy.special import expit
+
+from harness import Project, day, times
 
 DAYS = 28
 
@@ -35,6 +36,10 @@ def moved(column, size=1.5):
 
 def weekends(frame, number, _):
     return frame.assign(b=frame["b"] + 1.5).head(250) if number % 7 >= 5 else None
+
+
+def weekday_drift(frame, number, rng):
+    return (weekends if number % 7 >= 5 else on(range(10, DAYS), b=moved("b", 0.8)))(frame, number, rng)
 
 
 def mostly_null(frame, _, rng):
@@ -83,7 +88,7 @@ def monitors_in(project):
             watch("postcodes", postcodes, postcodes),
             watch("tiny", on(range(DAYS), b=moved("b", 5)), count=27),
             watch("weekends", weekends, weekends),
-            watch("weekend_masks", lambda f, n, r: weekends(f, n, r) if n % 7 >= 5 else on(lasting, b=moved("b", 0.8))(f, n, r), weekends, season="weekend"),
+            watch("weekend_masks", weekday_drift, weekends, season="weekend"),
             watch("unseen", new_kind(([5, 12], "w"), ([20], "v"))),
             watch("launch", new_kind((lasting, "w")), known_changes=[{"date": day(10).date(), "note": "Kind w"}]),
             watch("gradual", lambda frame, number, _: frame.assign(b=frame["b"] + 0.013 * number), count=20_000),

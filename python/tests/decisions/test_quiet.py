@@ -3,6 +3,7 @@
 from datetime import datetime
 
 import pytest
+
 from drill import quiet_year
 from harness import Project, day, real_data
 
