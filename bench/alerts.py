@@ -40,7 +40,7 @@ def quiet(folder: Path) -> None:
     for rows_a_day in (200, 2000, 20_000):
         for segments in ([], ["c1", "c3"]):
             counts = []
-            for seed in _SEEDS:
+            for seed in _SEEDS[: 2 if rows_a_day > 2000 else None]:
                 project = Project(folder)
                 project.database.unlink(missing_ok=True)
                 project.build(

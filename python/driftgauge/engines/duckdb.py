@@ -133,7 +133,8 @@ class DuckDBEngine:
 
     def _table(self, sql: str) -> pa.Table:
         with self._session.cursor() as cursor:
-            return cursor.sql(sql).to_arrow_table()
+            # Streaming spares the copy that DuckDB makes of a whole result.
+            return cursor.sql(sql).to_arrow_reader(_BATCH_ROWS).read_all()
 
 
 def _family(kind: Any) -> str:
