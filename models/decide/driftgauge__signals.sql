@@ -1,7 +1,7 @@
 -- Every test of every enabled rule. A breach that another breach explains is marked as its symptom.
 with
     families as (
-        {% for family in ["rate", "drift", "trend", "broken", "embedding", "volume", "latency", "schema", "metric", "label"] %}
+        {% for family in ["rate", "drift", "trend", "broken", "embedding", "volume", "silence", "latency", "schema", "metric", "label"] %}
             select
                 {{ driftgauge.signal_columns() }},
                 {{ "is_foreseen_by_scores" if family == "label" else "false" }} as is_foreseen

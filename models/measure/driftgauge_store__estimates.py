@@ -7,12 +7,7 @@ def model(dbt, session):
     engine = connect(session, dbt.this)
     return estimate_performance(
         engine,
-        Plan(
-            engine,
-            dbt.ref("int_driftgauge__allowed_scans"),
-            dbt.ref("int_driftgauge__scan_buckets"),
-            dbt.ref("int_driftgauge__scanned_parts"),
-        ),
+        Plan(engine, dbt.ref("int_driftgauge__allowed_scans")),
         monitor_settings(engine, dbt.ref("driftgauge__monitors")),
         calibrators=engine.name(dbt.ref("driftgauge_store__calibrators")),
         pending_parts=engine.name(dbt.ref("int_driftgauge__pending_parts")),

@@ -7,12 +7,7 @@ def model(dbt, session):
     engine = connect(session, dbt.this)
     return measure_distances(
         engine,
-        Plan(
-            engine,
-            dbt.ref("int_driftgauge__allowed_scans"),
-            dbt.ref("int_driftgauge__scan_buckets"),
-            dbt.ref("int_driftgauge__scanned_parts"),
-        ),
+        Plan(engine, dbt.ref("int_driftgauge__allowed_scans")),
         reference_values=engine.name(dbt.ref("driftgauge_store__reference_values")),
         pending_parts=engine.name(dbt.ref("int_driftgauge__pending_parts")),
     )

@@ -43,7 +43,9 @@
                 and typed.raw_time < {{ bound.replace("{}", ((scan.last_bucket | int + 1) * driftgauge.bucket_size()) | string) }}
         {% endif %}
     {% endset %}
-    {% set layout = {"slices": slices | map(attribute="key") | list, "bound": bound, "bucket_size": driftgauge.bucket_size()} %}
+    {% set layout = {"slices": slices | map(attribute="key") | list, "bound": bound, "bucket_size": driftgauge.bucket_size(),
+        "buckets": buckets, "parts": parts,
+    } %}
     {% do rows.append(
         [
             scan.scan_id, scan.monitor, scan.source, scan.reference_id, scan.kind, scan.slice_key, scan.row_count,

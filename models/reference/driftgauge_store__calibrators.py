@@ -7,12 +7,7 @@ def model(dbt, session):
     engine = connect(session, dbt.this)
     return fit_calibrators(
         engine,
-        Plan(
-            engine,
-            dbt.ref("int_driftgauge__allowed_scans"),
-            dbt.ref("int_driftgauge__scan_buckets"),
-            dbt.ref("int_driftgauge__scanned_parts"),
-        ),
+        Plan(engine, dbt.ref("int_driftgauge__allowed_scans")),
         monitor_settings(engine, dbt.ref("driftgauge__monitors")),
         labels=engine.name(dbt.ref("int_driftgauge__labels")),
     )

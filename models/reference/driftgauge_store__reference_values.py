@@ -7,10 +7,5 @@ def model(dbt, session):
     engine = connect(session, dbt.this)
     return sort_references(
         engine,
-        Plan(
-            engine,
-            dbt.ref("int_driftgauge__allowed_scans"),
-            dbt.ref("int_driftgauge__scan_buckets"),
-            dbt.ref("int_driftgauge__scanned_parts"),
-        ),
+        Plan(engine, dbt.ref("int_driftgauge__allowed_scans")),
     )

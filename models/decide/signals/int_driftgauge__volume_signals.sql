@@ -1,4 +1,4 @@
--- A window with far fewer or far more rows than like windows before it, and a log that has gone silent.
+-- A window with far fewer or far more rows than like windows before it.
 {% set median = driftgauge.quantiles("pace", "0.5e0") %}
 with
     monitors as (select * from {{ ref("driftgauge__monitors") }}),
@@ -7,7 +7,6 @@ with
     windows as (
         select
             windows.*,
-            monitors.as_of,
             monitors.window_grain,
             windows.row_count / windows.duration_seconds as pace,
             lead(windows.row_count) over (
@@ -19,10 +18,7 @@ with
                 then {{ driftgauge.weekday("windows.window_start") }}
                 else 1
             end as weekday,
-            row_number() over (partition by windows.monitor order by windows.window_start) as place,
-            row_number() over (
-                partition by windows.monitor order by windows.window_start desc
-            ) as place_from_end
+            row_number() over (partition by windows.monitor order by windows.window_start) as place
         from {{ ref("driftgauge__windows") }} as windows
         inner join monitors on windows.monitor = monitors.monitor
     ),
@@ -43,8 +39,7 @@ with
             and not (
                 place = 1
                 and 86400 * {{ driftgauge.days_between("window_start", "first_at") }} > duration_seconds / 10
-                and place_from_end > 1
-                and row_count < 0.9 * next_row_count
+                and coalesce(row_count < 0.9 * next_row_count, false)
             )
         window
             same_weekday as (
@@ -94,39 +89,6 @@ with
             > {{ driftgauge.critical_z(1, "windows") }} as is_breach
         from expected
         where usual is not null
-    ),
-
-    -- The rows that the silent windows had a week earlier or, if the log is younger, at its average pace.
-    silences as (
-        select
-            newest.monitor,
-            newest.window_end as window_start,
-            {{ driftgauge.days_between("newest.window_end", "newest.as_of") }} as silent_days,
-            case
-                when
-                    min(earlier.window_start) <= newest.window_end - interval '7' day
-                    and newest.window_grain in ('hour', 'day')
-                then
-                    sum(
-                        case
-                            when
-                                earlier.window_start >= newest.window_end - interval '7' day
-                                and earlier.window_end <= newest.as_of - interval '7' day
-                            then earlier.row_count
-                            else 0
-                        end
-                    )
-                else
-                    avg(earlier.row_count)
-                    * {{ driftgauge.days_between("newest.window_end", "newest.as_of") }}
-                    / {{ driftgauge.window_days("newest.window_grain") }}
-            end as expected_rows
-        from windows as newest
-        inner join windows as earlier on newest.monitor = earlier.monitor
-        where
-            newest.place_from_end = 1
-            and {{ driftgauge.add_windows("newest.window_end", 1, "newest.window_grain") }} <= newest.as_of
-        group by newest.monitor, newest.window_end, newest.as_of, newest.window_grain
     )
 
 select
@@ -143,21 +105,3 @@ select
     {{ driftgauge.sentence("The log has {row_count} rows in a window that usually has {round(usual):N}") }}
     as finding
 from volume
-
-union all
-
-select
-    silences.monitor,
-    window_start,
-    'all',
-    'all',
-    'stale_log',
-    'all',
-    silent_days,
-    stale.threshold,
-    true,
-    expected_rows >= 10 and silent_days > stale.threshold,
-    'The log has had no rows'
-from silences
-inner join
-    {{ ref("driftgauge__rules") }} as stale on silences.monitor = stale.monitor and stale.rule = 'stale_log'

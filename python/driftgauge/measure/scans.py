@@ -54,20 +54,19 @@ class Scan:
 
 
 class Plan:
-    """Reads `int_driftgauge__allowed_scans`, and the buckets and parts of each scan."""
+    """Reads the table of scans, and through each scan's layout its buckets and parts."""
 
-    def __init__(self, engine: Engine, scans: Any, buckets: Any, parts: Any) -> None:
-        self._engine = engine
-        self._scans, self._buckets, self._parts = (engine.name(table) for table in (scans, buckets, parts))
+    def __init__(self, engine: Engine, scans: Any) -> None:
+        self._engine, self._scans = engine, engine.name(scans)
 
     def scans(self, condition: str) -> list[Scan]:
         found = self._engine.fetch(f"select * from {self._scans} as scans where {condition} order by scan_id")
         if not found:
             return []
-        windows = defaultdict(list)
+        windows, buckets = defaultdict(list), json.loads(found[0]["layout"])["buckets"]
         for window in self._engine.fetch(
             "select scan_id, window_start, max(season) as season, min(bucket) as first_bucket, max(bucket) as last_bucket,"
-            f" cast(sum(row_count) as bigint) as row_count from {self._buckets} as buckets"
+            f" cast(sum(row_count) as bigint) as row_count from {buckets} as buckets"
             f" where scan_id in ({', '.join(str(row['scan_id']) for row in found)})"
             " group by scan_id, window_start order by window_start"
         ):
@@ -84,7 +83,7 @@ class Plan:
     def part_ids(self, scan: Scan) -> dict[tuple[str, datetime], int]:
         """By column key and window. A part of a reference covers all of its windows, and is under UNDATED."""
         rows = self._engine.fetch(
-            f"select column_key, window_start, part_id from {self._parts} as parts where scan_id = {scan.scan_id}"
+            f"select column_key, window_start, part_id from {scan.layout['parts']} where scan_id = {scan.scan_id}"
         )
         return {(row["column_key"], row["window_start"]): row["part_id"] for row in rows}
 
