@@ -81,9 +81,9 @@
     {% endfor %}
 
     {% set clock = monitor.window ~ " " ~ monitor.timezone %}
-    {% set reference_names = ["source", "ref", "path", "from", "to", "version"] | select("in", monitor.reference) %}
+
     {% set identity = [name, clock] %}
-    {% for key in reference_names %}
+    {% for key in monitor.reference | sort %}
         {% do identity.append([key, monitor.reference[key] | string]) %}
     {% endfor %}
 

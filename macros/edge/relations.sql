@@ -87,7 +87,8 @@
     {% for monitor in driftgauge.known_monitors() if monitor.is_configured %}
         {% for source in ["reference", "log"] if (monitor.name, source) in inputs %}
             {% set input = inputs[(monitor.name, source)] %}
-            {% if monitor.timestamp in input.columns or (source == "reference" and not monitor.reference["from"]) %}
+            {% set needs_time = source == "log" or monitor.reference["from"] or monitor.timestamp in input.broken_columns %}
+            {% if monitor.timestamp in input.columns or not needs_time %}
                 {% do feeds.append((monitor, source, input)) %}
             {% endif %}
         {% endfor %}

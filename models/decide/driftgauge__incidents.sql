@@ -97,6 +97,23 @@ with
         group by {{ incident }}
     ),
 
+    releases as (
+        select monitor, first_window_start, max(version) as version
+        from
+            (
+                select
+                    monitor,
+                    slice_value as version,
+                    min(window_start) as first_window_start,
+                    min(min(window_start)) over (partition by monitor) as log_start
+                from {{ ref("driftgauge__service_health") }}
+                where slice_key = 'model_version'
+                group by monitor, slice_value
+            ) as versions
+        where first_window_start > log_start
+        group by monitor, first_window_start
+    ),
+
     unsteady_inputs as (
         select distinct monitor, window_start as opened_window_start, true as has_moved
         from {{ ref("driftgauge__signals") }}
@@ -136,6 +153,7 @@ select
     told.threshold,
     {{ driftgauge.sentence("{told.finding}, since {told.first_window_start:d}.") }}
     || coalesce(' It began together in ' || companions.names || '.', '')
+    || coalesce(' Model version ' || told.version || ' began serving then.', '')
     || coalesce(' It also shows in ' || symptoms.names || '.', '')
     || coalesce(' It follows a known change: ' || told.known_change || '.', '')
     || case
@@ -152,8 +170,9 @@ select
 from spans
 inner join
     (
-        select told.*, unsteady_inputs.has_moved is not null as has_moved
+        select told.*, unsteady_inputs.has_moved is not null as has_moved, releases.version
         from told
+        left join releases using (monitor, first_window_start)
         left join unsteady_inputs using (monitor, opened_window_start)
         where place = 1
     ) as told using ({{ incident }})

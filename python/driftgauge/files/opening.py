@@ -50,6 +50,11 @@ def open_files(
     return f"(select {', '.join(selected.values())} from {relation})"
 
 
+def holds_text(path: str) -> bool:
+    """Whether the files have no types of their own."""
+    return not (is_remote(path) or _is_parquet(path, list_files(path)))
+
+
 def list_columns(
     connection: duckdb.DuckDBPyConnection, path: str, options: Mapping[str, str]
 ) -> list[str] | None:

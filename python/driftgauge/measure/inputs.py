@@ -9,6 +9,7 @@ from typing import Any
 from driftgauge.engines import Engine, Frame, Row
 from driftgauge.engines.base import Column
 from driftgauge.errors import UserError
+from driftgauge.files import holds_text
 
 _NUMBERS = {"boolean", "integer", "float", "double", "decimal", "null"}
 _TIMES = {"date", "timestamp", "instant"}
@@ -34,6 +35,7 @@ class Input:
     readings: dict[str, list[str]]  # configured name -> the ways in which it is read
     required: set[str]
     sql: str | None = None
+    is_text_file: bool = False
     present: list[Column] = field(default_factory=list)
     found: dict[str, Column] = field(default_factory=dict)
     usable: dict[str, Row] = field(default_factory=dict)
@@ -57,6 +59,9 @@ def inspect_inputs(engine: Engine, requests: str, known_types: str) -> Frame:
             counterparts = counterparts | known[owner, "reference"]
             # A label may be absent from the log, but not vanish from it.
             given.required |= given.readings.keys() & known[owner, "log"].keys()
+        elif source == "reference":
+            # A column that is already frozen is not needed again.
+            given.required -= known[owner, "reference"].keys()
         if given.sql:
             _check_columns(engine, given, given.sql, counterparts)
     return engine.frame([row for given in inputs.values() for row in _rows(given)])
@@ -75,6 +80,7 @@ def _open(engine: Engine, request: Row) -> Input:
             request["relation"], given.setting, wanted, f"{request['owner']} {request['source']}"
         )
         given.sql, given.present = sql, engine.describe(sql)
+        given.is_text_file = "path" in given.setting and holds_text(given.setting["path"])
     except UserError as error:
         given.problems[""] = f"the {request['source']} cannot be read: {error}"
     exact = {column.name: column for column in given.present}
@@ -93,7 +99,8 @@ def _check_columns(engine: Engine, given: Input, sql: str, counterparts: dict[st
         was_number = (
             source == "log" and "number" in readings and counterpart and counterpart.family in _NUMBERS
         )
-        if was_number:
+        # A text file's reader leaves a column as text only if it holds no number at all.
+        if was_number or ("number" in readings and given.is_text_file):
             accepted.discard("text")
         if column or name in given.required:
             given.accepted[name] = sorted(accepted)
@@ -117,7 +124,7 @@ def _usable(engine: Engine, given: Input, sql: str, name: str, counterpart: Colu
     column = given.found[name]
     quoted = engine.quote(column.name)
     # A text file has no types, so its `1.0` may well be the other side's `1`.
-    is_loose = _is_text_file(given) or bool(counterpart and counterpart.family != "text")
+    is_loose = given.is_text_file or bool(counterpart and counterpart.family != "text")
     usable = {"sql": quoted, "family": column.family, "type": json.dumps(column), "is_loose": is_loose}
     if "time" not in given.readings[name]:
         return usable
@@ -126,10 +133,6 @@ def _usable(engine: Engine, given: Input, sql: str, name: str, counterpart: Colu
     parsed = engine.parse_times(sql, quoted, given.setting.get("timestamp_format"))
     [result] = engine.describe(f"(select {parsed} as parsed from {sql} as given)")
     return usable | {"time_sql": f"({parsed})", "time_family": result.family}
-
-
-def _is_text_file(given: Input) -> bool:
-    return "path" in given.setting and not given.setting["path"].lower().endswith((".parquet", ".pq"))
 
 
 def _suggest(name: str, given: Input) -> str:

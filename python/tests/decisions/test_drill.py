@@ -63,6 +63,11 @@ def test_the_drift_that_a_bug_causes_is_shown_as_its_symptom(project):
     assert "also shows in `score`" in project.row("incidents", monitor="unit switch up 1")["summary"]
 
 
+def test_a_fault_that_starts_with_a_release_names_the_version(project):
+    incident = project.row("incidents", monitor="bad release 3", rule="task_metric")
+    assert "Model version 2 began serving then" in incident["summary"]
+
+
 def test_a_recoding_names_the_value_that_it_replaced(project):
     assert "`LOAN`, in place of `loan`" in project.row("incidents", monitor="recoded category 0.3")["summary"]
 
