@@ -38,13 +38,17 @@
 {% endmacro %}
 
 
-{# The PSI that sampling alone reaches, `z` standard deviations out (Wilson and Hilferty's chi-square quantile). #}
+{#
+    The PSI that sampling alone reaches, `z` standard deviations out: Wilson and Hilferty's chi-square quantile,
+    raised for thin bins, where multinomial samples give PSI a longer tail than chi-square's.
+#}
 {% macro sampling_psi(bin_count, size, reference_size, z) %}
     {% set freedom = "greatest(" ~ bin_count ~ " - 1, 1)" %}
     (
         {{ freedom }}
         * power(1 - 2e0 / (9 * {{ freedom }}) + {{ z }} * sqrt(2e0 / (9 * {{ freedom }})), 3)
         * ({{ driftgauge.ratio(1, size) }} + {{ driftgauge.ratio(1, reference_size) }})
+        * (1 + {{ driftgauge.ratio("2 * " ~ bin_count, size) }})
     )
 {% endmacro %}
 

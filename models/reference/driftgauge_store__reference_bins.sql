@@ -30,6 +30,28 @@ with
         window rising as (partition by part_id order by value nulls last, is_after)
     ),
 
+    -- Six digits, unless the column's values differ only in later ones.
+    worded as (
+        select
+            *,
+            {% for side in ["lower", "upper"] %}
+                case
+                    when is_fine
+                    then {{ driftgauge.number_text(side ~ "_bound", 12) }}
+                    else {{ driftgauge.number_text(side ~ "_bound", 6) }}
+                end as {{ side ~ "_text" }}{{ "," if not loop.last }}
+            {% endfor %}
+        from
+            (
+                select
+                    *,
+                    bool_or(not includes_upper and upper_bound - lower_bound < 1e-4 * abs(upper_bound)) over (
+                        partition by part_id
+                    ) as is_fine
+                from intervals
+            ) as measured
+    ),
+
     bins as (
         select
             part_id,
@@ -37,26 +59,19 @@ with
             'range' as bin_kind,
             case
                 when includes_upper
-                then '= ' || {{ driftgauge.number_text("upper_bound", 12) }}
+                then '= ' || upper_text
                 when lower_bound is null
-                then '< ' || {{ driftgauge.number_text("upper_bound", 12) }}
+                then '< ' || upper_text
                 when upper_bound is null
-                then
-                    case when includes_lower then '>= ' else '> ' end
-                    || {{ driftgauge.number_text("lower_bound", 12) }}
-                else
-                    case when includes_lower then '[' else '(' end
-                    || {{ driftgauge.number_text("lower_bound", 12) }}
-                    || ', '
-                    || {{ driftgauge.number_text("upper_bound", 12) }}
-                    || ')'
+                then case when includes_lower then '>= ' else '> ' end || lower_text
+                else case when includes_lower then '[' else '(' end || lower_text || ', ' || upper_text || ')'
             end as bin_label,
             lower_bound,
             upper_bound,
             includes_upper,
             minimum,
             maximum
-        from intervals
+        from worded
         union all
         select part_id, bin_index, 'category', value, null, null, null, null, null
         from categories
