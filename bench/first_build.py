@@ -8,7 +8,7 @@ from typing import Any
 from timing import ROOT, Project, Run, show, timed
 from workload import Workload
 
-_EVIDENTLY_DAYS = 2
+
 _RESULTS = """
     select strftime(window_start, '%Y-%m-%d') as day, *
     from (
@@ -21,11 +21,11 @@ _RESULTS = """
 
 
 def peers(folder: Path) -> None:
-    _compare(folder, Workload(), ["plain_loop", "nannyml_drift", "evidently_drift"])
+    _compare(folder, Workload(), {"plain_loop": 30, "nannyml_drift": 30, "evidently_drift": 2})
 
 
 def large(folder: Path) -> None:
-    _compare(folder, Workload(rows_per_day=1_000_000), ["plain_loop"])
+    _compare(folder, Workload(rows_per_day=1_000_000), {"plain_loop": 4})
 
 
 def labels(folder: Path) -> None:
@@ -41,14 +41,15 @@ def labels(folder: Path) -> None:
     show("A first build with and without labels", ["", "Seconds", "Ratio", "Peak GB"], rows)
 
 
-def _compare(folder: Path, workload: Workload, scripts: list[str]) -> None:
+def _compare(folder: Path, workload: Workload, scripts: dict[str, int]) -> None:
+    """`scripts` gives the days that each peer is really run on."""
     workload.write(folder)
     project = Project(folder, {"model": workload.monitor(folder)})
     ours = project.dbt("build")
     answers = {(row["day"], row["column_name"]): row for row in project.sql(_RESULTS)}
     rows: list[list[Any]] = [["driftgauge", ours.seconds, 1, ours.gigabytes, ""]]
-    for script in scripts:
-        run, results = _run_peer(folder, script, workload.days)
+    for script, days_run in scripts.items():
+        run, results = _run_peer(folder, script, days_run, workload.days)
         rows.append(
             [script, run.seconds, run.seconds / ours.seconds, run.gigabytes, _largest_gap(results, answers)]
         )
@@ -56,13 +57,11 @@ def _compare(folder: Path, workload: Workload, scripts: list[str]) -> None:
     show(title, ["", "Seconds", "Times as long", "Peak GB", "Largest gap in answers"], rows)
 
 
-def _run_peer(folder: Path, script: str, days: int) -> tuple[Run, list[dict[str, Any]]]:
+def _run_peer(folder: Path, script: str, days_run: int, days: int) -> tuple[Run, list[dict[str, Any]]]:
     environment = ROOT / f".venv-{script.split('_')[0]}"
     python = environment / "bin" / "python" if script != "plain_loop" else sys.executable
     output = folder / f"{script}.json"
-    run = timed(
-        [python, ROOT / "bench" / "peers" / f"{script}.py", folder, output, str(_EVIDENTLY_DAYS)], folder
-    )
+    run = timed([python, ROOT / "bench" / "peers" / f"{script}.py", folder, output, str(days_run)], folder)
     results = json.loads(output.read_text())
     # A peer that ran on only a few days is charged its fastest day for each of the rest.
     day_seconds = {row["day"]: row.pop("seconds") for row in results if "seconds" in row}

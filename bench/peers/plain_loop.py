@@ -1,10 +1,11 @@
 """What a careful person writes in an afternoon: numpy and scipy, a day and a column at a time.
 
-It is also the independent check of driftgauge's answers. Usage: plain_loop.py FOLDER OUTPUT.json
+It is also the independent check of driftgauge's answers. Usage: plain_loop.py FOLDER OUTPUT.json DAYS
 """
 
 import json
 import sys
+import time
 from pathlib import Path
 
 import numpy as np
@@ -61,19 +62,23 @@ class Categorical:
         return compare_counts(window.to_numpy(), reference.to_numpy())
 
 
-def main(folder: Path, output: Path) -> None:
+def main(folder: Path, output: Path, days: int) -> None:
     reference = pd.read_parquet(folder / "reference.parquet").drop(columns="label")
     baselines = {
         name: (Categorical if name.startswith("c") else Numeric)(reference[name]) for name in reference
     }
     results = []
-    for file in sorted((folder / "log").iterdir()):
+    for file in sorted((folder / "log").iterdir())[:days]:
+        started = time.perf_counter()
         day = pd.read_parquet(file)
-        for name, baseline in baselines.items():
-            keys = {"day": f"{day['served_at'].iloc[0]:%Y-%m-%d}", "column": name}
-            results.append(keys | {"null_rate": float(day[name].isna().mean())} | baseline.compare(day[name]))
+        found = [
+            {"column": name, "null_rate": float(day[name].isna().mean())} | baseline.compare(day[name])
+            for name, baseline in baselines.items()
+        ]
+        keys = {"day": f"{day['served_at'].iloc[0]:%Y-%m-%d}", "seconds": time.perf_counter() - started}
+        results += [keys | row for row in found]
     output.write_text(json.dumps(results))
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]))
+    main(Path(sys.argv[1]), Path(sys.argv[2]), int(sys.argv[3]))
