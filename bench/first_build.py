@@ -8,7 +8,6 @@ from typing import Any
 from timing import ROOT, Project, Run, show, timed
 from workload import Workload
 
-
 _RESULTS = """
     select strftime(window_start, '%Y-%m-%d') as day, *
     from (
