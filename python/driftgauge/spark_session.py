@@ -1,5 +1,6 @@
 """The Spark sessions that the adapter and the command line work in."""
 
+import atexit
 import os
 import secrets
 import shutil
@@ -7,6 +8,7 @@ import sys
 from collections.abc import Mapping
 from typing import Any
 
+from pyspark import SparkContext
 from pyspark.sql import SparkSession
 
 from driftgauge.errors import UserError
@@ -37,7 +39,12 @@ def shared_session(parameters: Mapping[str, Any]) -> SparkSession:
         # Executors on this machine must use the Python that has driftgauge, not the first on the PATH.
         os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
     builder = SparkSession.Builder().enableHiveSupport()
-    return builder.config(map={name: str(value) for name, value in parameters.items()}).getOrCreate()
+    was_running = SparkContext._active_spark_context is not None
+    session = builder.config(map={name: str(value) for name, value in parameters.items()}).getOrCreate()
+    if not was_running:
+        # Left to the JVM's own exit, a local cluster tries to replace the executors that it is stopping.
+        atexit.register(session.stop)
+    return session
 
 
 def own_session(shared: SparkSession, parameters: Mapping[str, Any]) -> SparkSession:
