@@ -31,6 +31,16 @@ def leave_folder_without_table(project, table):
     (project.table_folder(table) / "part-killed.parquet").write_text("cut short")
 
 
+def once_purged(table, row):
+    """A clean build's row, with the two marks that a purge should leave: sealed windows, and a shorter log."""
+    if table == "driftgauge__windows" and row["monitor"] == "churn" and row["window_start"] in PURGED:
+        return row | {"status": "sealed"}
+    return {
+        name: value.replace("the log's 6000 rows", "the log's 5250 rows") if isinstance(value, str) else value
+        for name, value in row.items()
+    }
+
+
 @pytest.fixture(scope="module")
 def recovered(killed):
     builds = "select count(distinct build_id) as builds from driftgauge_store__"
@@ -47,11 +57,7 @@ def recovered(killed):
 @pytest.mark.parametrize("table", [name for name in result_tables() if name != "driftgauge__plan"])
 def test_table_is_that_of_a_clean_build(recovered, clean, table):
     found, expected = (project.sql(f"select * from {table}") for project in (recovered, clean))
-    if table == "driftgauge__windows":
-        for row in expected:
-            if row["monitor"] == "churn" and row["window_start"] in PURGED:
-                row["status"] = "sealed"
-    assert differences(found, expected, ignored=["computed_at"]) == []
+    assert differences(found, [once_purged(table, row) for row in expected], ignored=["computed_at"]) == []
 
 
 def test_the_last_build_did_only_what_was_left(recovered):
