@@ -31,7 +31,7 @@ PARAMETERS = {
 
 
 def workload(millions: float) -> Workload:
-    return Workload(DAYS, int(millions * 1e6 / DAYS), reference_rows=100_000, numeric=10, categorical=3)
+    return Workload(DAYS, int(millions * 1e6 / DAYS), reference_rows=100_000, numeric=4, categorical=2)
 
 
 def build(folder: Path, millions: float) -> dict[str, float]:
@@ -46,7 +46,7 @@ def build(folder: Path, millions: float) -> dict[str, float]:
         "label": "label",
     }
     started, used = time.perf_counter(), cpu_seconds()
-    project.build({"bench": monitor}, as_of="2026-01-22")
+    project.build({"bench": monitor})
     seconds, used = time.perf_counter() - started, cpu_seconds() - used
     [counted] = project.sql("select sum(row_count) as row_count from driftgauge__windows")
     java = project.session()._jvm.java.lang.ProcessHandle.current().pid()
