@@ -93,4 +93,4 @@ def test_the_hotel_decay_pages_once_and_not_on_provisional_labels(real):
 
 def test_more_demand_for_bikes_is_not_blamed_on_the_weather(real):
     status = real.row("status", monitor="bikes")
-    assert (status["verdict"], status["diagnosis"]) == ("retrain", "label_drift")
+    assert (status["verdict"], status["diagnosis"]) == ("retrain", "concept_drift")
