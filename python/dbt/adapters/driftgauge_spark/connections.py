@@ -44,7 +44,8 @@ class SessionCursor(Cursor):
 
 class SessionHandle(SessionConnectionWrapper):
     def __init__(self, connections: "SessionConnections") -> None:
-        self._connections, self._cursor = connections, None
+        super().__init__(handle=None)
+        self._connections = connections
 
     def cursor(self) -> "SessionHandle":
         self._cursor = SessionCursor(self._connections.session())
