@@ -20,6 +20,8 @@ from driftgauge.init.request import Source
 SAMPLE_ROWS = 50_000
 # A column of text is of a kind when this share of its values is; the rest are strays.
 MOST = 0.9
+# Trying every spelling of a time is slow, so that share is taken from fewer values.
+TRIED_VALUES = 2_000
 COUNTED_VALUES = 2_000
 DATE_FORMATS = [*UNAMBIGUOUS_FORMATS, "%d %m %Y", "%m %d %Y"]
 NUMERIC_TYPES = ("TINYINT", "SMALLINT", "INTEGER", "BIGINT", "HUGEINT", "FLOAT", "DOUBLE", "DECIMAL")
@@ -143,6 +145,10 @@ def _kind(
         return "text" if column_type.startswith(("BOOLEAN", "ENUM", "UUID")) else "other"
 
     written_time = time_forms.written("cell", DATE_FORMATS)
+    tried = f"""
+        select trim({identifier(name)}) as cell from {sample}
+        where not {is_null_word("cell")} order by hash(rowid) limit {TRIED_VALUES}
+    """
     [(numbers, vectors, times, nested)] = connection.execute(
         f"""
         select
@@ -150,8 +156,7 @@ def _kind(
             avg(regexp_full_match(cell, $vector)::int),
             avg(({written_time} is not null or regexp_matches(cell, $compact))::int),
             avg(regexp_matches(cell, '^(\\{{|\\[[\\[{{"''])')::int)
-        from (select trim({identifier(name)}) as cell from {sample})
-        where not {is_null_word("cell")}
+        from ({tried})
         """,
         {"number": NUMBER, "vector": VECTOR, "compact": r"^\d{8}[T_ ]\d{4}"},
     ).fetchall()
@@ -170,17 +175,18 @@ def _describe(connection: duckdb.DuckDBPyConnection, sample: str, name: str, kin
     column = identifier(name)
     number = f"try_cast({column} as double)" if kind == "number" else "null::double"
     is_usable = f"isfinite({number})" if kind == "number" else f"{column} is not null"
-    cells = f"(select {column}::varchar as cell, {number} as number from {sample} where {is_usable})"
+    words = f"len(split({column}::varchar, ' '))" if kind == "text" else "1"
+    cells = f"(select {column} as given, {number} as number, {words} as words from {sample} where {is_usable})"
     [(filled, distinct, lowest, highest, is_whole, mean_words)] = connection.execute(f"""
-        select count(*), count(distinct cell), coalesce(min(number), 'nan'), coalesce(max(number), 'nan'),
-            coalesce(bool_and(number = floor(number)), false), coalesce(avg(len(split(cell, ' '))), 0)
+        select count(*), count(distinct given), coalesce(min(number), 'nan'), coalesce(max(number), 'nan'),
+            coalesce(bool_and(number = floor(number)), false), coalesce(avg(words), 0)
         from {cells}
     """).fetchall()
     counts: dict[str, int] = {}
     if kind in ("number", "text") and distinct <= COUNTED_VALUES:
         value = r"regexp_replace(cell, '^(-?\d+)\.0+$', '\1')"
         value = f"case lower(cell) when 'true' then '1' when 'false' then '0' else {value} end"
-        counts = dict(
-            connection.execute(f"select {value}, count(*) from {cells} group by 1 order by 1").fetchall()
-        )
+        counted = f"(select given::varchar as cell, count(*) as size from {cells} group by given)"
+        query = f"select {value}, sum(size) from {counted} group by 1 order by 1"
+        counts = dict(connection.execute(query).fetchall())
     return Column(name, kind, filled, distinct, lowest, highest, is_whole, mean_words, counts)
