@@ -26,6 +26,9 @@
 {% macro lookback_days() %} {{ return(var("driftgauge_lookback_days", 3)) }} {% endmacro %}
 
 
+{% macro rows_at_once() %} {{ return(var("driftgauge_rows_at_once", 6000000)) }} {% endmacro %}
+
+
 {% macro check_flat_vars(monitors) %}
     {% set restate = var("driftgauge_restate", none) %}
     {% set names = monitors | map(attribute="name") | list %}
@@ -36,12 +39,14 @@
             "driftgauge_fail_on": var("driftgauge_fail_on", none),
             "driftgauge_publish_dir": var("driftgauge_publish_dir", none),
             "driftgauge_restate": restate,
+            "driftgauge_rows_at_once": driftgauge.rows_at_once(),
         },
         {
             "driftgauge_lookback_days": "amount",
             "driftgauge_fail_on": ["never", "page", "ticket"],
             "driftgauge_publish_dir": "text",
             "driftgauge_restate": {"monitor": names or "text", "from": "date", "to": "date"},
+            "driftgauge_rows_at_once": "count",
         },
     ) %}
     {% if restate %}

@@ -52,23 +52,6 @@
 {% endmaterialization %}
 
 
-{#
-    A model with a branch for each scan joins them with this in place of `union all`. Planning a union costs the
-    square of its length, so a long one is run in several statements, each led by the first branch, which has
-    the columns' names and no rows.
-#}
-{% macro next_branch() %} {{ return("union all /* " ~ invocation_id ~ " */") }} {% endmacro %}
-
-
-{% macro statements(query) %}
-    {% set branches, statements = query.split(driftgauge.next_branch()), [] %}
-    {% for some in branches[1:] | batch(8) %}
-        {% do statements.append((branches[:1] + some) | join(" union all ")) %}
-    {% endfor %}
-    {{ return(statements or branches) }}
-{% endmacro %}
-
-
 {% macro run(sql, name=none) %}
     {% call statement(name, auto_begin=false) %} {{ sql }}{% endcall %}
 {% endmacro %}

@@ -1,18 +1,20 @@
--- The label join: each prediction of the windows to be scored, with its latest label and any reviewer's
--- answer.
+-- The label join: each prediction to be scored, with its latest label and any reviewer's answer.
+{% call(share, shares) driftgauge.in_shares(ref("int_driftgauge__ledger_parts"), "kind = 'performance'") %}
 with
-    parts as (
+    scored as (
         select
             parts.part_id,
             parts.ledger_part_id,
             parts.monitor,
-            -- A separate reference may reuse the log's ids for other things, so only a period of the log is
-            -- joined.
-            parts.source = 'log' or monitors.period_start is not null as takes_labels
+            -- A separate reference may reuse the log's ids for other things, so only a period is joined.
+            parts.source = 'log' or monitors.period_start is not null as takes_labels,
+            ntile({{ shares }}) over (order by parts.part_id) - 1 as share_number
         from {{ ref("int_driftgauge__ledger_parts") }} as parts
         inner join {{ ref("driftgauge__monitors") }} as monitors on parts.monitor = monitors.monitor
         where parts.kind = 'performance'
     ),
+
+    parts as (select * from scored where share_number = {{ share }}),
 
     predictions as (
         select
@@ -24,7 +26,18 @@ with
         inner join parts on ledger.part_id = parts.ledger_part_id
     ),
 
-    labels as (select * from {{ ref("int_driftgauge__labels") }}),
+    ids as (
+        select request_id
+        from {{ ref("driftgauge_store__ledger") }} as ledger
+        inner join parts on ledger.part_id = parts.ledger_part_id
+    ),
+
+    -- Cut to the ids in hand, so that the join does not hold every label ever stored.
+    outcomes as (
+        select *
+        from {{ ref("int_driftgauge__labels") }}
+        where label_source = 'labels' and request_id in (select request_id from ids)
+    ),
 
     reviews as (
         select
@@ -36,7 +49,7 @@ with
             answers.label
         from ({{ driftgauge.pending("driftgauge_store__review_samples") }}) as samples
         left join
-            (select * from labels where label_source = 'review') as answers
+            (select * from {{ ref("int_driftgauge__labels") }} where label_source = 'review') as answers
             on samples.monitor = answers.monitor
             and samples.request_id = answers.request_id
     )
@@ -63,7 +76,7 @@ select
     reviews.weight
 from predictions
 left join
-    (select * from labels where label_source = 'labels') as outcomes
+    outcomes
     on predictions.join_id = outcomes.request_id
     and predictions.monitor = outcomes.monitor
 left join
@@ -71,3 +84,4 @@ left join
     on predictions.join_id = reviews.request_id
     and predictions.monitor = reviews.monitor
     and predictions.window_start = reviews.window_start
+{% endcall %}

@@ -1,7 +1,11 @@
 -- Takes in each label that is the first for its id, or later than the one held. Doing so twice adds nothing.
-with
-    changes as (select * from {{ ref("int_driftgauge__label_changes") }}),
+{% set changes, feeds, first_days = ref("int_driftgauge__label_changes"), driftgauge.label_feeds(), {} %}
+{% for row in driftgauge.fetch("select monitor, label_source, min(known_on) as first_day from " ~ changes ~ " group by 1, 2") %}
+    {% do first_days.update({(row.monitor, row.label_source): row.first_day | int}) %}
+{% endfor %}
 
+{% call(share, shares) driftgauge.in_shares(changes) %}
+with
     arrivals as (
         {{
             driftgauge.literal_rows(
@@ -11,7 +15,7 @@ with
                 }
             )
         }}
-        {% for feed in driftgauge.label_feeds() %}
+        {% for feed in feeds if (feed.monitor.name, feed.source) in first_days %}
             {% set monitor = driftgauge.literal(feed.monitor.name) %}
             union all
             select
@@ -28,13 +32,13 @@ with
                         row_number() over (
                             partition by request_id order by ticks desc nulls last, label desc
                         ) as recency
-                    from ({{ feed.rows_sql }}) as labels
+                    from ({{ driftgauge.label_rows(feed, first_days[(feed.monitor.name, feed.source)]) }}) as labels
                     where
-                        request_id is not null
-                        and label is not null
+                        not is_blank
+                        and {{ driftgauge.checksum(["request_id"]) }} % {{ shares }} = {{ share }}
                         and known_on in (
                             select known_on
-                            from changes
+                            from {{ changes }}
                             where monitor = {{ monitor }} and label_source = '{{ feed.source }}'
                         )
                 ) as ranked
@@ -42,7 +46,10 @@ with
         {% endfor %}
     ),
 
-    held as ({{ driftgauge.standing_labels(this) }})
+    held as (
+        select * from ({{ driftgauge.standing_labels(this) }}) as standing
+        where request_id in (select request_id from arrivals)
+    )
 
 select {{ driftgauge.this_build() }} as build_id, arrivals.*, held.request_id is not null as is_correction
 from arrivals
@@ -56,3 +63,4 @@ where
     held.request_id is null
     or coalesce(arrivals.known_at > held.known_at, arrivals.known_at is not null)
     or (coalesce(arrivals.known_at = held.known_at, held.known_at is null) and arrivals.label <> held.label)
+{% endcall %}

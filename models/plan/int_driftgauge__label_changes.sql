@@ -19,9 +19,9 @@ with
                 {{ driftgauge.literal(feed.monitor.label) }},
                 known_on,
                 count(*),
-                count(case when label is null or request_id is null then 1 end),
-                cast(sum({{ driftgauge.checksum(["request_id", "label", "ticks"]) }}) as bigint)
-            from ({{ feed.rows_sql }}) as labels
+                count(case when is_blank then 1 end),
+                cast(sum(checksum) as bigint)
+            from ({{ driftgauge.label_rows(feed) }}) as labels
             group by known_on
         {% endfor %}
     ),

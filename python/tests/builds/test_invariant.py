@@ -152,15 +152,15 @@ def test_any_sequence_ends_in_the_tables_of_one_clean_build(tmp_path, seed):
             name: earlier[rng.integers(len(earlier))] if rng.random() < 0.5 else last
             for name, (earlier, last) in CHANGING.items()
         }
-        lived.configure(world.monitors(lived, step, settings), as_of=day(0, hour))
+        lived.configure(world.monitors(lived, step, settings), as_of=day(0, hour), rows_at_once=1000)
         if store:
             build_and_kill(lived, store, delay=rng.uniform(0, 0.3))
         if not store or rng.random() < 0.3:
             lived.build()
 
     monitors = world.monitors(lived, STEPS, final | {"joint_drift": True})
-    for project in (lived, clean):
-        project.build(monitors, as_of=day(DAYS + 4))
+    lived.build(monitors, as_of=day(DAYS + 4), rows_at_once=1000)
+    clean.build(monitors, as_of=day(DAYS + 4))
     expected = clean.results()
     measured = {"embedding_drift", "service_health", "flag_rates", "review_queue", "performance"}
     assert measured <= {name for name, rows in expected.items() if rows}
