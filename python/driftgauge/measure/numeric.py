@@ -14,8 +14,8 @@ from driftgauge.kernels.distances import SortedReference, ks_p_value, usable_sor
 from driftgauge.measure.arrays import Rows, floats, groups, tables
 from driftgauge.measure.scans import FEWEST_ROWS, TILE_VALUES, UNDATED, Plan, Scan, batches
 
-_CHUNK = 8192
-_WIDEST_TILE = 8
+_CHUNK = 1024  # values in a stored row; DuckDB reads 2,048 rows to get one
+_USUAL_WIDTH = 8
 _NUMERIC = "kind = 'numeric' and slice_key = 'all'"
 
 
@@ -40,11 +40,11 @@ def measure_distances(engine: Engine, plan: Plan, reference_values: str, pending
     for scan in plan.scans(f"{_NUMERIC} and source = 'log'"):
         if scan.reference_id not in reference_rows:
             continue
-        longest = max(reference_rows[scan.reference_id], *(window["row_count"] for window in scan.windows))
-        for keys in batches(_binned_keys(scan), min(TILE_VALUES // longest, _WIDEST_TILE)):
+        for keys in batches(_binned_keys(scan), _tile_width(scan, reference_rows[scan.reference_id])):
             context_sql = (
                 f"select column_key, season, first_rank, sorted_values from {frozen}"
                 f" and reference_id = '{scan.reference_id}' and column_key in ({', '.join(map(repr, keys))})"
+                f" and column_key between '{keys[0]}' and '{keys[-1]}'"  # the same, in a form that skips rows
             )
             prepare = partial(_comparer, scan.scan_id, scan.seasons())
             jobs.append(
@@ -53,8 +53,15 @@ def measure_distances(engine: Engine, plan: Plan, reference_values: str, pending
     return engine.run(jobs)
 
 
+def _tile_width(scan: Scan, reference_rows: int) -> int:
+    """Narrow, so that few references are held at once, unless planning each query would be most of the work."""
+    longest = max(reference_rows, *(window["row_count"] for window in scan.windows))
+    worthwhile = TILE_VALUES // 4 // (scan.row_count + reference_rows)
+    return min(TILE_VALUES // longest, max(_USUAL_WIDTH, worthwhile))
+
+
 def _binned_keys(scan: Scan) -> list[str]:
-    return [column["key"] for column in scan.columns if column["role"] in ("feature", "output")]
+    return sorted(column["key"] for column in scan.columns if column["role"] in ("feature", "output"))
 
 
 def _sorter(columns: Sequence[Row], seasons: dict[datetime, str], _: pa.Table) -> Kernel:

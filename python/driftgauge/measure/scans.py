@@ -108,6 +108,6 @@ def runs(items: Sequence[Row], most_rows: int) -> Iterator[list[Row]]:
 
 
 def batches(items: Sequence[Item], most: int) -> list[Sequence[Item]]:
-    """As few batches of at most `most` items as can be, of about equal size."""
+    """As few runs of at most `most` items as can be, of about equal size."""
     count = -(-len(items) // max(most, 1))
-    return [items[start::count] for start in range(count)]
+    return [items[len(items) * n // count : len(items) * (n + 1) // count] for n in range(count)]
