@@ -33,6 +33,10 @@ class Rows(NamedTuple):
     actual: np.ndarray
     features: dict[str, np.ndarray]
 
+    def where(self, mask: np.ndarray) -> "Rows":
+        features = {name: values[mask] for name, values in self.features.items()}
+        return Rows(self.scores[mask], self.actual[mask], features)
+
 
 class Case(NamedTuple):
     name: str
@@ -95,6 +99,12 @@ def flights(folder: Path) -> Iterator[Case]:
     log = rows(joined, joined.num_rows // window_rows * window_rows)
     yield Case("Flights, scores as logged", reference, log, window_rows)
     yield Case("Flights, made overconfident", overconfident(reference), overconfident(log), window_rows)
+    # One reference is one draw, so every run of four windows takes its turn, against all the others.
+    for stretch in range(len(log.actual) // (4 * window_rows)):
+        is_inside = np.arange(len(log.actual)) // (4 * window_rows) == stretch
+        inside, outside = log.where(is_inside), log.where(~is_inside)
+        yield Case("Flights, other references", inside, outside, window_rows)
+        yield Case("The same, made overconfident", overconfident(inside), overconfident(outside), window_rows)
 
 
 def pick(metrics: list[Metric], is_binary: bool) -> list[float | None]:

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import stdtrit
 
 BLOCKS = 10
 SMALLEST_CHANCE = 1e-7
@@ -218,9 +219,9 @@ def _fit_effects(
     odds: np.ndarray, outcomes: np.ndarray, features: dict[str, Binned], used: set[str], most_features: int
 ) -> dict[str, list[list[float]]]:
     """Add the best feature while one clearly helps, then refit each given the others."""
-    least_gain = 2 + math.log(
-        max(len(features), 1)
-    )  # the best of many useless features looks a little useful
+    # The best of many useless features looks a little useful, so both bars rise with their number.
+    least_gain = 2 + math.log(max(len(features), 1))
+    errors = stdtrit(BLOCKS - 1, 1 - 0.05 / max(len(features), 2))
     lever, candidates = _lever(odds), dict(features)
     chosen: dict[str, tuple[float, np.ndarray]] = {}
     while True:
@@ -229,7 +230,9 @@ def _fit_effects(
             candidates = {name: feature for name, feature in candidates.items() if name in taken}
         found = _score_features(odds, outcomes, lever, candidates)
         ranked = sorted(found, key=lambda name: (-found[name][0], name))[:_SHORTLIST]
-        best = next((name for name in ranked if found[name][0] > max(least_gain, 2 * found[name][1])), None)
+        best = next(
+            (name for name in ranked if found[name][0] > max(least_gain, errors * found[name][1])), None
+        )
         if best is None:
             break
         strength = found[best][2]

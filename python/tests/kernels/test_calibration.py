@@ -56,6 +56,16 @@ def test_ignores_a_feature_that_marks_one_unusual_spell(generator):
     assert fit(generator, expit(odds), expit(odds + 3 * storm), {"storm": storm}).feature_names == []
 
 
+def test_useless_features_are_seldom_picked_when_whole_days_go_well_or_badly(generator):
+    def picks():
+        days = np.arange(ROWS) // 100
+        weather = {f"weather_{index}": generator.normal(size=120)[days] for index in range(40)}
+        odds, luck = generator.normal(size=ROWS), 0.6 * generator.normal(size=120)[days]
+        return fit(generator, expit(odds), expit(odds + luck), weather).feature_names
+
+    assert sum(bool(picks()) for _ in range(20)) <= 1
+
+
 def test_multiclass(generator):
     logits, blur = 2 * generator.normal(size=(ROWS, 4)), generator.random(ROWS)
     true_logits = logits * np.where(blur > 0.7, 0.2, 0.7)[:, None]
