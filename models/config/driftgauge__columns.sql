@@ -1,5 +1,4 @@
--- What each monitor watches. Only a model's main outputs alert, so that one shift is not told once for each
--- class.
+-- What each monitor watches. Only a model's main outputs alert, so that one shift is not told for each class.
 {% set rows = [] %}
 {% for monitor in driftgauge.known_monitors() %}
     {% set main_outputs = ["predicted_class", "confidence", monitor.prediction] if monitor.scores else [monitor.score or monitor.prediction] %}

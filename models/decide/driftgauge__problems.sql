@@ -1,5 +1,4 @@
--- What kept this build from doing all of its job (errors, which fail it), and what else a reader should
--- know (notes).
+-- What kept this build from doing its whole job (errors, which fail it), and what else to know (notes).
 with
     monitors as (select * from {{ ref("driftgauge__monitors") }} where is_configured),
     readiness as (select * from {{ ref("int_driftgauge__readiness") }}),

@@ -1,5 +1,4 @@
--- Incidents are derived anew by each build, under today's thresholds. This keeps each as it was first
--- reported.
+-- Each build derives incidents anew, under today's thresholds. This keeps each as it was first reported.
 select
     {{ driftgauge.this_build() }} as build_id,
     incident_id,

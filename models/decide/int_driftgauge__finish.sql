@@ -1,5 +1,4 @@
--- The last step: says what the build did and found, frees replaced rows, and fails if anything could not be
--- measured.
+-- The last step: says what the build found, frees replaced rows, and fails if anything went unmeasured.
 -- depends_on: {{ ref("driftgauge__promotion_gate") }}
 -- depends_on: {{ ref("driftgauge_store__incidents") }}
 {% set plan, status, problems = ref("driftgauge__plan"), ref("driftgauge__status"), ref("driftgauge__problems") %}

@@ -1,5 +1,4 @@
--- Every ground for a verdict in each window, with its precedence. The tens give the verdict, and the lowest
--- wins.
+-- Every ground for a verdict in each window. The lowest precedence wins, and its tens give the verdict.
 with
     windows as (select * from {{ ref("driftgauge__windows") }}),
 
@@ -27,8 +26,7 @@ with
             episodes.subject,
             episodes.opened_window_start,
             episodes.known_change,
-            -- Harm calls for nothing more once the model has been retrained, or the version that did it
-            -- withdrawn.
+            -- Harm calls for nothing more once the model is retrained, or the harmful version withdrawn.
             (
                 last_breach.reference_id = windows.reference_id
                 or last_breach.window_start >= windows.window_start

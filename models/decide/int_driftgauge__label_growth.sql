@@ -1,5 +1,4 @@
--- The windows by which the labels gathered under a reference would grow the training set, or a class of it,
--- by half.
+-- The windows by which a reference's new labels would grow the training set, or a class of it, by half.
 {% set rows = [] %}
 {% for monitor in driftgauge.known_monitors() if monitor.training_rows %}
     {% for class, size in (monitor.training_rows if monitor.training_rows is mapping else {none: monitor.training_rows}).items() %}

@@ -1,5 +1,4 @@
--- One reading for each rule, subject and window, whatever its slices say, with the slice that a breach is
--- confined to.
+-- One reading for each rule, subject and window, with the slice, if any, that a breach is confined to.
 {% set keys = "monitor, window_start, rule, subject" %}
 with
     -- A symptom is its cause's business: it neither extends a run of its own nor ends one.

@@ -16,8 +16,7 @@ with
         where slice_key = 'all' and unseen_count > 0
     ),
 
-    -- For unseen values it is the value that recurs: one already told of is old news, and a large new one
-    -- is not.
+    -- With unseen values, the value recurs: one already told of is old news, and a large new one is not.
     novelty as (
         select
             episodes.monitor,

@@ -1,5 +1,4 @@
--- Each model version's task metric beside that of the version before it: in the same window if both served,
--- else before.
+-- Each version's task metric beside the previous version's: in the same window if both served, else before.
 with
     versions as (
         select
@@ -118,8 +117,7 @@ select
         is_worse
         and window_count >= least(windows, 7)
         and not is_previous_failing
-        -- A version that started well and sank later has met a changed world, unless the old one still does
-        -- well in it.
+        -- A version that sank after a good start has met a changed world, unless the old one does well in it.
         and (is_side_by_side or bool_or(is_worse and age <= 3) over own),
         false
     ) as is_bad,

@@ -1,5 +1,4 @@
--- Each prediction's id, time, slices and outputs, kept so that a label still joins after its log row has
--- expired.
+-- Each prediction's id, time, slices and outputs, kept so that a label still joins once its log row is gone.
 {% set parts = ref("int_driftgauge__scanned_parts") %}
 {{ driftgauge.literal_rows(driftgauge.declared_columns(model) if execute else {}) }}
 {% for scan in driftgauge.scans("ledger") %}

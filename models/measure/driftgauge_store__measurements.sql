@@ -1,5 +1,4 @@
--- All that is known of a column in a window and slice, with its baseline's figures, so that the row stands
--- alone.
+-- All that is known of a column in a window and slice, with its baseline's figures, so that it stands alone.
 select
     counts.part_id,
     counts.monitor,

@@ -1,7 +1,5 @@
--- Pairs each new measurement with its baseline: the same slice and season of the reference where that has
--- enough rows.
--- The reference's own windows are paired too, each with the rest of the reference, to learn what noise
--- looks like.
+-- Pairs each new measurement with its baseline: the reference's same slice and season, given enough rows.
+-- Each of the reference's own windows is paired with the rest of it, to learn what noise looks like.
 {% set columns = (
     "part_id, monitor, source, reference_id, window_start, slice_key, slice_value, column_name, column_role, column_kind, column_key,"
     ~ " row_count, null_count, value_count, unseen_count, mean, stddev, bin_counts"

@@ -1,5 +1,4 @@
--- What became of the rows of each relation of labels. It reads every label, so it is a view that no build
--- runs.
+-- What became of the rows of each relation of labels. It reads them all, so it is a view that no build runs.
 with
     parts as (select * from {{ ref("int_driftgauge__current_parts") }}),
 

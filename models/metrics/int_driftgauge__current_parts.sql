@@ -1,5 +1,4 @@
--- The committed parts that results are read from. Windows cut by another `window` or `timezone` are kept,
--- but not shown.
+-- The parts that results are read from. Those of another `window` or `timezone` are kept, but not shown.
 with latest as ({{ driftgauge.latest_parts(ref("driftgauge_store__parts")) }})
 
 select latest.*

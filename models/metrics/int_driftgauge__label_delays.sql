@@ -1,5 +1,4 @@
--- For each monitor whose maturity must be learnt: the delays seen in each window, and the reference's mix
--- of classes.
+-- Where maturity must be learnt: the delays seen in each window, and the reference's mix of classes.
 {% set entry = driftgauge.struct({"class": "stored.class", "value": "stored.value", "labelled_count": "stored.labelled_count"}) %}
 with
     stored as ({{ driftgauge.current("driftgauge_store__performance") }}),

@@ -1,5 +1,4 @@
--- Each reference column's type and checksum today, beside those that were frozen; and the type of a label
--- in the log.
+-- Each reference column's type and checksum, today and when frozen; and the type of a label in the log.
 with
     monitors as (select * from {{ ref("driftgauge__monitors") }}),
     frozen as (select * from {{ ref("int_driftgauge__committed_parts") }} where kind = 'fingerprint'),

@@ -31,8 +31,7 @@ with
             windows.reference_id,
             windows.state,
             windows.row_count,
-            -- What else a part rests on: the ledger on the labels in the log, the others on their frozen
-            -- baseline.
+            -- A ledger also rests on the labels in the log, and other parts on their frozen baseline.
             case
                 when wanted.kind = 'ledger' then windows.label_checksum else baselines.part_id
             end as checksum

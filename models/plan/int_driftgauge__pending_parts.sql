@@ -1,5 +1,4 @@
--- The parts that measurements rest on, references and review samples, as they will stand once this build
--- commits.
+-- The parts that measurements rest on, references and review samples, as they will be after the commit.
 with
     known as (
         select *

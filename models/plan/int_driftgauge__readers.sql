@@ -1,5 +1,4 @@
--- The SQL that reads each log and reference as this build did, for `driftgauge evidently`. A column goes by
--- its key.
+-- The SQL that this build read each log and reference by, for `driftgauge evidently`. Columns go by key.
 {% set rows = [] %}
 {% for monitor, source, input in driftgauge.feeds() %}
     {% set columns = [] %}

@@ -1,5 +1,4 @@
--- The quarter hours that each scan reads. Joining on them both filters a table's rows and gives them their
--- window.
+-- The quarter hours that each scan reads. A join on them filters a table's rows and gives each its window.
 with
     census as (select * from {{ ref("int_driftgauge__census") }} where window_start is not null),
     windows as (

@@ -1,5 +1,4 @@
--- The query behind each scan: a user's table, typed, cut to the scan's windows. SQL and Python models share
--- it.
+-- Each scan's query, which SQL and Python models share: a user's table, typed, cut to the scan's windows.
 {% set parts, buckets = ref("int_driftgauge__scanned_parts").render(), ref("int_driftgauge__scan_buckets").render() %}
 {% set feeds, rows = {}, [] %}
 {% for monitor, source, input in driftgauge.feeds() %}

@@ -1,5 +1,4 @@
--- Every value of a reference's categorical columns. The 20 most frequent get a bin each, and the rest share
--- one.
+-- Every value of a reference's categorical columns. The 20 commonest get a bin each, and the rest share one.
 with
     parts as (
         select *
@@ -29,7 +28,6 @@ select
     column_key,
     value,
     least(row_number() over (partition by part_id order by row_count desc, value) - 1, 20) as bin_index,
-    -- A value that the rest of the reference would not have known: these give the rate at which new ones
-    -- are usual.
+    -- Values that the rest of the reference would not have known give the usual rate of new ones.
     case when has_windows then window_count = 1 else row_count = 1 end as is_novel
 from counts

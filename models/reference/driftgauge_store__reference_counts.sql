@@ -1,5 +1,4 @@
--- A new reference's counts, window by window where it has times. Baselines and noise are both derived from
--- these.
+-- A new reference's counts, by window where it has times. Baselines and noise are both derived from these.
 select
     part_id,
     monitor,

@@ -1,5 +1,4 @@
--- Where a new reference's numeric columns are cut: at the deciles, and on both sides of any value with 10%
--- of the rows.
+-- A new reference's numeric cuts: at the deciles, and on both sides of any value with 10% of the rows.
 {% set value_at = driftgauge.element("chunks.sorted_values", "cast(ranks.rank - chunks.first_rank + 1 as integer)") %}
 with
     chunks as (

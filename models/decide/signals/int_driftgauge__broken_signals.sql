@@ -1,5 +1,4 @@
--- Values that no real change would give: a unit switch, a sentinel, a stuck value, or one outside declared
--- bounds.
+-- Values that no real change gives: a unit switch, a sentinel, a stuck value, or one past declared bounds.
 with
     moved as (
         select

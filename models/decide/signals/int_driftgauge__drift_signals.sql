@@ -4,8 +4,7 @@ with
         select
             *,
             case when column_role = 'feature' then 'feature_drift' else 'prediction_drift' end as rule,
-            -- New values that come at the reference's own rate are no drift, although its unseen bin is
-            -- empty.
+            -- New values at the reference's own rate are no drift, although its unseen bin is empty.
             case
                 when unseen_count * reference_row_count <= 2e0 * reference_unseen_count * row_count
                 then pooled_psi

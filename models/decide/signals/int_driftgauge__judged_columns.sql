@@ -10,8 +10,7 @@ select
     windows.windows_a_year,
     windows.column_count,
     windows.slice_count,
-    -- A segment differs from the whole by its nature, so it needs a baseline of its own. Model versions
-    -- share their traffic.
+    -- A segment differs from the whole by nature, so it needs its own baseline. Versions share their traffic.
     measurements.slice_key in ('all', 'model_version')
     or coalesce(measurements.has_own_baseline, false) as is_comparable,
     {% for name in ["missing_spread", "unseen_spread", "flag_spread", "psi_spread", "usual_psi"] %}

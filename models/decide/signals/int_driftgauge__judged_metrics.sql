@@ -1,5 +1,4 @@
--- The task metric, AUC and base rates of each window that can be judged, with all the noise that there is
--- in them.
+-- The task metric, AUC and base rates of each window that can be judged, with all of their noise.
 with
     noise as (
         select
@@ -46,8 +45,7 @@ select
     not scored.is_provisional
     and scored.labelled_count >= {{ driftgauge.limit("fewest_slice_rows") }}
     and scored.value is not null as is_settled,
-    -- A small window that happens to hold no errors would claim to be exact, so the reference's error,
-    -- scaled, is the least.
+    -- A small window with no errors would claim to be exact, so the reference's error, scaled, is the least.
     sqrt(
         greatest(
             power(coalesce(scored.standard_error, 0), 2),

@@ -1,5 +1,4 @@
--- A base rate that has moved by a share of itself. Of several classes, the one that has moved most surely
--- is shown.
+-- A base rate that has moved by a share of itself. Of several classes, the surest move is shown.
 {% set keys = "monitor, window_start, slice_key, slice_value, class" %}
 with
     metrics as (select * from {{ ref("int_driftgauge__judged_metrics") }}),

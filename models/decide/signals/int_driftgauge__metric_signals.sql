@@ -1,5 +1,4 @@
--- The task metric, measured on mature labels or estimated without any, against its limit or the reference's
--- value.
+-- The task metric, from mature labels or estimated without any, against its limit or the reference's value.
 {% set keys = "monitor, window_start, slice_key, slice_value, windows_a_year, slice_count, metric, class, reference_value, metric_min, metric_max" %}
 with
     metrics as (select * from {{ ref("int_driftgauge__judged_metrics") }} where is_task_metric),

@@ -1,10 +1,8 @@
--- The rules that watch a share of rows: missing and unseen values, flags, decode failures, errors and
--- repeated ids.
+-- Rules on a share of rows: missing and unseen values, flags, decode failures, errors and repeated ids.
 with
     rates as (select * from {{ ref("int_driftgauge__rates") }}),
 
-    -- Training sets seldom hold serving columns. The log's first three windows then stand in for the
-    -- reference.
+    -- Training sets seldom hold serving columns. The log's first three windows then stand in.
     first_windows as (
         select
             monitor,

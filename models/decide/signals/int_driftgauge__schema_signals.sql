@@ -1,5 +1,4 @@
--- Failed expectations, under the window that was newest when they ran. Declared bounds have a rule of their
--- own.
+-- Failed expectations, under the window that was newest when they ran. Declared bounds have their own rule.
 with
     newest as (
         select monitor, max(window_start) as window_start

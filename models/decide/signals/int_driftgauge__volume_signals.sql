@@ -55,8 +55,7 @@ with
             any_day as (partition by monitor order by window_start rows between 7 preceding and 1 preceding)
     ),
 
-    -- Until a weekday has three weeks behind it, the nearer of its own past and the last few like days is
-    -- taken.
+    -- Until a weekday has three weeks behind it, take the nearer of its own past and the last few like days.
     -- The first weekend has neither, and only a tenfold change counts.
     expected as (
         select

@@ -176,7 +176,9 @@ def _describe(connection: duckdb.DuckDBPyConnection, sample: str, name: str, kin
     number = f"try_cast({column} as double)" if kind == "number" else "null::double"
     is_usable = f"isfinite({number})" if kind == "number" else f"{column} is not null"
     words = f"len(split({column}::varchar, ' '))" if kind == "text" else "1"
-    cells = f"(select {column} as given, {number} as number, {words} as words from {sample} where {is_usable})"
+    cells = (
+        f"(select {column} as given, {number} as number, {words} as words from {sample} where {is_usable})"
+    )
     [(filled, distinct, lowest, highest, is_whole, mean_words)] = connection.execute(f"""
         select count(*), count(distinct given), coalesce(min(number), 'nan'), coalesce(max(number), 'nan'),
             coalesce(bool_and(number = floor(number)), false), coalesce(avg(words), 0)
