@@ -1,4 +1,6 @@
 -- Values that no real change gives: a unit switch, a sentinel, a stuck value, or one past declared bounds.
+{% set series = "partition by monitor, reference_id, column_key, slice_key, slice_value" %}
+{% set earlier = "order by window_start rows between unbounded preceding and 1 preceding" %}
 with
     moved as (
         select
@@ -24,11 +26,28 @@ with
             and value_count >= {{ driftgauge.limit("fewest_slice_rows") }}
     ),
 
+    -- A pipeline breaks at once. Drift can end up looking the same, but it is seen on its way there.
+    approached as (
+        select
+            *,
+            stddev is null
+            and count(case when gained_share >= 0.9 and gained_share < 0.995 then 1 end) over (
+                {{ series }}, gained_bin {{ earlier }}
+            )
+            >= 2 as was_nearly_constant,
+            max_by(ks, case when scale_factor is null and ks is not null then window_start end) over (
+                {{ series }} {{ earlier }}
+            ) as earlier_ks
+        from columns
+    ),
+
     diagnosed as (
         select
             *,
             case
-                when scale_factor is not null
+                when
+                    scale_factor is not null
+                    and (scaled_share >= 0.95 or coalesce(earlier_ks, 0) < greatest(0.3, ks / 2))
                 then 'unit switch'
                 when is_sentinel and repeated_share * value_count >= 5
                 then 'sentinel'
@@ -36,7 +55,7 @@ with
                 then 'out of bounds'
                 when
                     is_comparable
-                    and not is_ever_constant
+                    and not (is_ever_constant or was_nearly_constant)
                     and gained_reference_share < case when slice_key = 'all' then 0.8 else 0.6 end
                     and gained_bin <> 'unseen'
                     and coalesce(stddev = 0, gained_share >= 0.995 and gained_bin <> 'other')
@@ -44,7 +63,7 @@ with
                 when has_moved and reference_repeated_share < 0.01 and repeated_share > 0.1
                 then 'stuck'
             end as fault
-        from columns
+        from approached
     ),
 
     sized as (

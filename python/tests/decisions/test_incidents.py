@@ -58,6 +58,24 @@ def new_kind(*spells):
     return change
 
 
+def spreading_kind(*shares):
+    """From day 10, kind x takes each of these shares of the rows for a day, and then all of them."""
+
+    def change(frame, number, rng):
+        share = (*[0] * 10, *shares, *[1] * DAYS)[number]
+        return frame.assign(kind=frame["kind"].mask(rng.random(len(frame)) < share, "x"))
+
+    return change
+
+
+def part_in_cents(drifted_days):
+    def change(frame, number, _):
+        amount = np.exp(frame["b"] + 2.5 * (number in drifted_days))
+        return frame.assign(b=amount.mask((frame.index < 400) & (number >= 20), 100 * amount))
+
+    return change
+
+
 def monitors_in(project):
     def watch(name, change=None, reference_change=None, days=range(DAYS), count=600, **settings):
         reference = log(0, reference_change, range(-28, 0))
@@ -98,6 +116,10 @@ def monitors_in(project):
             watch("limit", None, metric={"name": "recall", "class": "1", "min": 0.9}, **labelled),
             watch("slow_labels", None, id="id", labels=slow_labels, **labelled),
             watch("bounded", on([10], b=moved("b", 4)), bounds={"b": {"max": 6}}),
+            watch("taken_over", spreading_kind(0.5, 0.8, 0.9, 0.95, 0.97)),
+            watch("stuck_mid_morning", spreading_kind(0.9)),
+            watch("crept_up", part_in_cents(range(10, 20)), part_in_cents([])),
+            watch("switched_after_drift", part_in_cents(range(10, 15)), part_in_cents([])),
             watch("silent", days=range(20)),
             watch("overridden", on([10], b=moved("b")), rules={"feature_drift": {"windows": 1, "severity": "page"}}),
             watch("disabled", on(lasting, b=np.nan), rules={"null_rate": {"enabled": False}}),
@@ -128,6 +150,19 @@ def standing(project, monitor):
 )
 def test_what_deserves_no_incident(project, monitor):
     assert project.rows("incidents", monitor=monitor) == []
+
+
+@pytest.mark.parametrize(
+    ("monitor", "verdict"),
+    [
+        ("taken_over", "watch"),
+        ("crept_up", "watch"),
+        ("stuck_mid_morning", "fix_pipeline"),
+        ("switched_after_drift", "fix_pipeline"),
+    ],
+)
+def test_only_a_sudden_change_is_blamed_on_the_pipeline(project, monitor, verdict):
+    assert standing(project, monitor)[0] == verdict
 
 
 def test_drift_opens_on_its_second_window_and_resolves_on_the_second_clean_one(project):

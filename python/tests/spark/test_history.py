@@ -50,7 +50,9 @@ def recovered(killed):
         leave_unpublished_insert(killed, f"driftgauge_store__{store}")
     for table in ("int_driftgauge__census", "int_driftgauge__distances", "driftgauge_default_rules"):
         leave_folder_without_table(killed, table)
-    awkward_input.build(killed, awkward_input.after_purge(awkward_input.whole()), "--full-refresh")
+    awkward_input.build(
+        killed, awkward_input.after_purge(awkward_input.whole()), "--full-refresh", rows_at_once=5000
+    )
     return killed
 
 
