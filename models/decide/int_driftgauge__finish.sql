@@ -1,6 +1,11 @@
 -- The last step: says what the build found, frees replaced rows, and fails if anything went unmeasured.
 -- depends_on: {{ ref("driftgauge__promotion_gate") }}
 -- depends_on: {{ ref("driftgauge_store__incidents") }}
+-- depends_on: {{ ref("int_driftgauge__readers") }}
+{# On Spark, freeing rows removes files, so every reader of the stores must have finished. #}
+{% if var("driftgauge_publish_dir", none) is not none %}
+-- depends_on: {{ ref("int_driftgauge__published") }}
+{% endif %}
 {% set plan, status, problems = ref("driftgauge__plan"), ref("driftgauge__status"), ref("driftgauge__problems") %}
 
 {% if execute and flags.WHICH in ["build", "run"] and not driftgauge.is_rehearsal() %}
