@@ -118,15 +118,16 @@ def _survey(
 
 
 def _tidy(cell: str) -> str:
-    """Typographic and accountants' minus signs become a leading hyphen, and wide digits plain ones."""
-    signed = f"translate(trim({cell}), '\N{MINUS SIGN}{WIDE_DIGITS}', '--.0123456789')"
+    """Without a currency, with percent as an exponent, any minus sign as a leading hyphen, and plain digits."""
+    bare = rf"regexp_replace(regexp_replace({cell}, '\pZ?\p{{Sc}}\pZ?', ''), '(\d)\pZ?%', '\1e-2')"
+    signed = f"translate(trim({bare}), '\N{MINUS SIGN}{WIDE_DIGITS}', '--.0123456789')"
     return rf"regexp_replace({signed}, '^\((\d.*)\)$|^(\d.*)-$', '-\1\2')"
 
 
 def _parse(text: str, mark: str) -> str:
     """Separators count only where they really group thousands, so `1,5` is never 15."""
     separator = f"[{OTHER_MARK[mark]} '\N{RIGHT SINGLE QUOTATION MARK}\u00a0\u202f]"
-    grouped = rf"[-+]?[1-9]\d{{0,2}}({separator}\d{{2}})*({separator}\d{{3}})+([{mark}]\d*)?"
+    grouped = rf"[-+]?[1-9]\d{{0,2}}({separator}\d{{2}})*({separator}\d{{3}})+([{mark}]\d*)?(e-2)?"
     return f"""try_cast(replace(case
         when regexp_full_match({text}, {literal(grouped)})
             then regexp_replace({text}, {literal(separator)}, '', 'g')

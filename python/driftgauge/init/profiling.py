@@ -26,7 +26,8 @@ COUNTED_VALUES = 2_000
 DATE_FORMATS = [*UNAMBIGUOUS_FORMATS, "%d %m %Y", "%m %d %Y"]
 NUMERIC_TYPES = ("TINYINT", "SMALLINT", "INTEGER", "BIGINT", "HUGEINT", "FLOAT", "DOUBLE", "DECIMAL")
 # A leading zero marks a code, such as a postcode.
-NUMBER = r"(?i)[-+(\x{2212}]?((0|[1-9]\d*([.,'\pZ]\d{3})*)?([.,]\d*)?(e[-+]?\d+)?|nan|inf(inity)?)[-)]?"
+DIGITS = r"(0|[1-9]\d*([.,'\pZ]\d{3})*)?([.,]\d*)?(e[-+]?\d+)?"
+NUMBER = rf"(?i)[-+(\x{{2212}}]?((\p{{Sc}}\pZ?-?\b)?{DIGITS}(\b\pZ?[%\p{{Sc}}])?|nan|inf(inity)?)[-)]?"
 VECTOR = r"""(?i)[\[{][\s"]*[-.\d][-+.\de\s,"]*[\]}]"""
 
 
