@@ -250,6 +250,8 @@ def run(arguments: Sequence[str]) -> int:
         reason = str(error)
     except typer.TyperException as error:
         reason = f"{error.format_message().rstrip('.')}. See --help."
+        if "extra argument" in reason and arguments[0] == "init":
+            reason = "init got more arguments than it takes. Put quotes around a pattern, as in --log 'logs/*.csv'."
     except OSError as error:
         reason = f"{error.filename}: {error.strerror}." if error.filename else str(error)
     except Exception:

@@ -254,6 +254,32 @@ def test_refresh_replaces_the_package_and_nothing_else(init):
     assert settings_in(Path("churn")) == settings
 
 
+def test_a_spreadsheets_currency_and_percent_are_numbers(init):
+    def formatted(seed):
+        rows = traffic(seed, churn_probability=fraction)
+        return rows.assign(
+            spend=(30 * rows.spend).map("${:,.2f}".format),
+            churn_probability=rows.churn_probability.map("{:.1%}".format),
+        )
+
+    settings = init(formatted(0), formatted(1), kind="csv")
+    assert (settings["numeric"], settings["score"]) == (["spend"], "churn_probability")
+
+
+def test_a_pattern_that_the_shell_expanded_is_explained(capsys):
+    assert run(["init", "churn", "--log", "a.csv", "b.csv", "--reference", "train.csv"]) == 2
+    assert "Put quotes around a pattern" in capsys.readouterr().err
+
+
+def test_dbt_deps_keeps_the_package_and_refresh_still_works(init):
+    init(traffic(), traffic(1))
+    dbt = Path(sys.executable).with_name("dbt")
+    subprocess.run([dbt, "deps", "--no-send-anonymous-usage-stats"], cwd="churn", check=True)
+    assert Path("churn/dbt_packages/driftgauge/dbt_project.yml").is_file()
+    assert run(["init", "churn", "--refresh"]) == 0
+    assert Path("churn/vendor/driftgauge/dbt_project.yml").is_file()
+
+
 def test_the_command_imports_nothing_heavy():
     code = (
         "import sys, driftgauge.init.command; sys.exit(bool({'duckdb', 'pandas', 'dbt'} & set(sys.modules)))"

@@ -189,7 +189,7 @@ def _add_label(draft: Draft, output: Output, id_column: Column | None) -> None:
         )
         if labels is None:
             choices.notes.append(
-                f"The log has no {label.name}; add `labels` once they arrive (see --labels)."
+                f"The log has no {label.name}; once they arrive, add `labels: {{path: ...}}` to dbt_project.yml."
             )
     if labels:
         _add_labels_file(draft, labels, id_column)

@@ -145,8 +145,8 @@ def _create(directory: Path, monitor: str, request: Request) -> None:
 def _refresh(directory: Path) -> None:
     from driftgauge.init.dbt_package import PLACE, copy_package
 
-    if not (directory / "dbt_project.yml").is_file():
-        raise UserError(f"{directory} has no dbt_project.yml, so there is nothing to refresh.")
+    if not (directory / PLACE).is_dir():
+        raise UserError(f"{directory} has no {PLACE}, so init did not write it. To upgrade, use `dbt deps`.")
     copy_package(directory)
     print(terminal.one_line(f"{directory / PLACE} is now version {__version__}."))
 

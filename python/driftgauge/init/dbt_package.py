@@ -1,5 +1,6 @@
 """Copies the dbt package that came with this Python package into a project."""
 
+import os
 import shutil
 import tempfile
 from pathlib import Path
@@ -7,7 +8,9 @@ from pathlib import Path
 from driftgauge.errors import UserError
 
 PARTS = ("dbt_project.yml", "macros", "models", "seeds", "tests")
-PLACE = Path("dbt_packages", "driftgauge")
+# packages.yml names the first, so that `dbt deps` keeps the package. The second spares users that command.
+PLACE = Path("vendor", "driftgauge")
+INSTALLED = Path("dbt_packages", "driftgauge")
 
 
 def bundled_package() -> Path:
@@ -20,24 +23,19 @@ def bundled_package() -> Path:
 
 
 def copy_package(project: Path) -> None:
-    """Replaces the whole copy, since a model that an upgrade removed would otherwise still be built."""
-    source, target = bundled_package(), project / PLACE
-    if target.is_symlink() or ((project / "packages.yml").is_file() and _lists_driftgauge(project)):
-        raise UserError(f"{project} gets driftgauge through packages.yml; run `dbt deps` there instead.")
-    target.parent.mkdir(parents=True, exist_ok=True)
-    # Outside dbt_packages, where dbt would load a half-written copy.
-    with tempfile.TemporaryDirectory(prefix=".driftgauge-", dir=project) as scratch:
-        fresh = Path(scratch, "fresh")
-        fresh.mkdir()
-        for part in (source / name for name in PARTS):
-            if part.is_dir():
-                shutil.copytree(part, fresh / part.name, ignore=shutil.ignore_patterns("__pycache__"))
-            elif part.is_file():
-                shutil.copyfile(part, fresh / part.name)
-        if target.exists():
-            target.rename(Path(scratch, "stale"))
-        fresh.rename(target)
-
-
-def _lists_driftgauge(project: Path) -> bool:
-    return b"driftgauge" in (project / "packages.yml").read_bytes()
+    """Replaces each copy whole, since a model that an upgrade removed would otherwise still be built."""
+    source = bundled_package()
+    for target in (project / PLACE, project / INSTALLED):
+        target.parent.mkdir(parents=True, exist_ok=True)
+        # Outside dbt_packages, where dbt would load a half-written copy.
+        with tempfile.TemporaryDirectory(prefix=".driftgauge-", dir=project) as scratch:
+            fresh = Path(scratch, "fresh")
+            fresh.mkdir()
+            for part in (source / name for name in PARTS):
+                if part.is_dir():
+                    shutil.copytree(part, fresh / part.name, ignore=shutil.ignore_patterns("__pycache__"))
+                elif part.is_file():
+                    shutil.copyfile(part, fresh / part.name)
+            if os.path.lexists(target):
+                target.rename(Path(scratch, "stale"))
+            fresh.rename(target)

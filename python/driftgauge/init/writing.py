@@ -11,14 +11,14 @@ import yaml
 
 from driftgauge.errors import UserError
 from driftgauge.files.listing import is_remote
-from driftgauge.init.dbt_package import PLACE, copy_package
+from driftgauge.init.dbt_package import INSTALLED, PLACE, copy_package
 from driftgauge.init.request import Choices
 
 PROJECT = """\
 # Written by `driftgauge init`, and yours to edit. In this folder:
 #   dbt build                       measures what is new in the log; run it on a schedule
 #   driftgauge report               writes report.html
-#   driftgauge init . --refresh     updates dbt_packages/driftgauge after a pip upgrade
+#   driftgauge init . --refresh     updates the dbt package after a pip upgrade
 name: {project}
 config-version: 2
 profile: {project}
@@ -45,7 +45,7 @@ PROFILE = """\
         storage_compatibility_version: v1.4.0 # so that the DuckDB drivers of BI tools can open it
         autoinstall_known_extensions: false
 """
-GITIGNORE = ".user.yml\n*.duckdb\n*.duckdb.wal\nlogs/\nreport.html\ntarget/\n"
+GITIGNORE = ".user.yml\n*.duckdb\n*.duckdb.wal\ndbt_packages/\nlogs/\nreport.html\ntarget/\n"
 SUGGESTIONS = {
     "segments": "segments: [region]  # also judge each value of these columns on its own",
     "bounds": "bounds: {age: {min: 0, max: 120}}  # by default, the reference's extremes",
@@ -56,9 +56,11 @@ SUGGESTIONS = {
 def refuse_to_overwrite(directory: Path) -> None:
     if directory.exists() and not directory.is_dir():
         raise UserError(f"{directory} is a file; name a folder for the project.")
-    for name in ("dbt_project.yml", "profiles.yml", "monitoring.duckdb", PLACE):
+    for name in ("dbt_project.yml", "profiles.yml", "packages.yml", "monitoring.duckdb", PLACE, INSTALLED):
         if os.path.lexists(directory / name):
-            raise UserError(f"{directory / name} exists, and init overwrites nothing; name another folder.")
+            raise UserError(
+                f"{directory / name} exists, and init overwrites nothing; edit that project, or name another folder."
+            )
 
 
 def write_project(directory: Path, monitor: str, choices: Choices) -> None:
@@ -68,6 +70,7 @@ def write_project(directory: Path, monitor: str, choices: Choices) -> None:
     copy_package(directory)
     files = {
         ".gitignore": GITIGNORE,
+        "packages.yml": f"packages:\n  - local: {PLACE.as_posix()}\n",
         "profiles.yml": PROFILE.format(project=project),
         "dbt_project.yml": PROJECT.format(project=project, monitor=_yaml(monitor), settings=settings),
     }
