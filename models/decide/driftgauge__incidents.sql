@@ -83,8 +83,16 @@ with
             and grouped.rule = signals.cause_rule
             and grouped.subject = signals.cause_subject
             and grouped.subject <> signals.subject
-            and signals.rule <> 'estimated_metric'
+            and signals.rule not in ('estimated_metric', 'volume')
             and signals.window_start between grouped.first_window_start and grouped.last_breach_window_start
+        -- What had begun before the cause did is not its effect.
+        anti join
+            problems as earlier
+            on signals.monitor = earlier.monitor
+            and signals.rule = earlier.rule
+            and signals.subject = earlier.subject
+            and earlier.opened_window_start < grouped.first_window_start
+            and coalesce(earlier.resolved_window_start > grouped.first_window_start, true)
     ),
 
     symptoms as (

@@ -170,6 +170,23 @@ with
             and monitor not in (select monitor from {{ ref("driftgauge__review_queue") }})
 
         union all
+        select monitor, 'note', {{ driftgauge.sentence("no prediction since {window_start:d} has a label.") }}
+        from {{ ref("int_driftgauge__unlabelled_signals") }}
+        where is_large and not is_breach
+
+        union all
+        select
+            monitor,
+            'note',
+            'the reference lacks the outputs of the model, so prediction drift is not measured. Score it, or use a period of the log.'
+        from {{ ref("int_driftgauge__wanted_parts") }}
+        where column_role = 'output'
+        group by monitor
+        having
+            not bool_or(source = 'reference')
+            and monitor in (select monitor from readiness where can_read_reference)
+
+        union all
         select distinct
             parts.monitor,
             'note',

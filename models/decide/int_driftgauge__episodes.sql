@@ -7,8 +7,9 @@ with
     readings as (
         select
             *,
-            row_number() over ({{ in_order }})
-            - row_number() over (partition by {{ problem }}, is_breach order by window_start) as run
+            row_number() over ({{ in_order }}) - row_number() over (
+                partition by {{ problem }}, is_breach, is_in_doubt order by window_start
+            ) as run
         from {{ ref("int_driftgauge__readings") }} as readings
         semi join
             (select {{ problem }} from {{ ref("int_driftgauge__readings") }} where is_breach) as breached
@@ -18,8 +19,10 @@ with
     runs as (
         select
             *,
-            row_number() over (partition by {{ problem }}, is_breach, run order by window_start) as place,
-            min(window_start) over (partition by {{ problem }}, is_breach, run) as run_start,
+            row_number() over (
+                partition by {{ problem }}, is_breach, is_in_doubt, run order by window_start
+            ) as place,
+            min(window_start) over (partition by {{ problem }}, is_breach, is_in_doubt, run) as run_start,
             max(case when is_breach then window_start end) over ({{ in_order }}) as last_breach_so_far,
             max(case when is_breach then window_start end) over (
                 partition by {{ problem }}
@@ -31,7 +34,7 @@ with
         select runs.*, coalesce(lag(is_breach) over ({{ in_order }}), false) as was_open
         from runs
         inner join {{ ref("driftgauge__rules") }} as rules using (monitor, rule)
-        where runs.place = rules.windows
+        where runs.place = rules.windows and not runs.is_in_doubt
     ),
 
     turns as (
@@ -54,6 +57,7 @@ with
     ),
 
     -- A change explains what starts in its own window, or in the two weeks after it.
+    -- Not so a value that replaces another on a later day: a launch does not recode.
     explained as (
         select
             turns.monitor,
@@ -70,6 +74,10 @@ with
             < {{ driftgauge.add_windows("turns.run_start", 1, "monitors.window_grain") }}
             and {{ driftgauge.days_between("known_changes.changed_at", "turns.run_start") }}
             <= greatest(14, {{ driftgauge.window_days("monitors.window_grain") }})
+            and (
+                known_changes.changed_at >= date_trunc('day', turns.run_start)
+                or turns.finding not like '%`, in place of `%'
+            )
         group by turns.monitor, turns.rule, turns.subject, turns.window_start
     ),
 

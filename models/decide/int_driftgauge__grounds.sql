@@ -2,6 +2,7 @@
 with
     windows as (select * from {{ ref("driftgauge__windows") }}),
 
+    episodes as (select * from {{ ref("int_driftgauge__episodes") }}),
     lasting_drift as (select * from {{ ref("int_driftgauge__drift_triggers") }}),
 
     bad_releases as (
@@ -18,6 +19,20 @@ with
         group by serving.monitor, serving.window_start
     ),
 
+    harm_from_bugs as (
+        select distinct harms.monitor, harms.rule, harms.opened_window_start
+        from episodes as harms
+        inner join
+            episodes as bugs
+            on harms.monitor = bugs.monitor
+            and harms.first_window_start >= bugs.first_window_start
+            and harms.last_breach_window_start <= bugs.last_breach_window_start
+        where
+            harms.rule = 'task_metric'
+            and bugs.rule in {{ driftgauge.pipeline_rules() }}
+            and bugs.known_change is null
+    ),
+
     open_episodes as (
         select
             windows.monitor,
@@ -26,19 +41,23 @@ with
             episodes.subject,
             episodes.opened_window_start,
             episodes.known_change,
-            -- Harm calls for nothing more once the model is retrained, or the harmful version withdrawn.
+            -- Harm calls for nothing more once the model is retrained, or the bug or version behind it is
+            -- gone.
             (
                 last_breach.reference_id = windows.reference_id
                 or last_breach.window_start >= windows.window_start
             )
-            and bad_releases.monitor is null as is_current,
+            and bad_releases.monitor is null
+            and harm_from_bugs.monitor is null as is_current,
             coalesce(
                 {{ driftgauge.sentence("{readings.finding}, since {episodes.first_window_start:d}.") }},
                 {{ driftgauge.sentence("{episodes.finding}, as of {episodes.opened_window_start:d}, and that has not yet cleared.") }}
-            ) as reason
+            ) || case
+                when harm_from_bugs.monitor is null then '' else ' That was during a pipeline bug.'
+            end as reason
         from windows
         inner join
-            {{ ref("int_driftgauge__episodes") }} as episodes
+            episodes
             on windows.monitor = episodes.monitor
             and windows.window_start >= episodes.opened_window_start
             and coalesce(windows.window_start < episodes.resolved_window_start, true)
@@ -50,6 +69,11 @@ with
             bad_releases
             on episodes.monitor = bad_releases.monitor
             and episodes.last_breach_window_start = bad_releases.window_start
+        left join
+            harm_from_bugs
+            on episodes.monitor = harm_from_bugs.monitor
+            and episodes.rule = harm_from_bugs.rule
+            and episodes.opened_window_start = harm_from_bugs.opened_window_start
         left join
             {{ ref("int_driftgauge__readings") }} as readings
             on windows.monitor = readings.monitor
@@ -127,8 +151,9 @@ select
     case
         when drifted_count >= 2
         then {{ driftgauge.sentence("{drifted_count} of {feature_count} features have drifted") }}
-        else
-            {{ driftgauge.sentence("The score has drifted, with {drifted_count} of {feature_count} features,") }}
+        when drifted_count = 1
+        then 'The score and one feature have drifted'
+        else 'The score, though no feature, has drifted'
     end
     || ' for two windows in a row.'
 from lasting_drift

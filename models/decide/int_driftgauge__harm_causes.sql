@@ -30,7 +30,13 @@ with
             > 0 as ranks_worse,
             avg(case when metrics.metric = 'bias' then abs(metrics.value - metrics.reference_value) end)
             > avg(case when metrics.metric = 'mae' then metrics.value - metrics.reference_value end)
-            / 2 as is_biased
+            / 2 as is_biased,
+            {{ driftgauge.ratio(
+                "avg(case when metrics.metric = 'mean_score' then metrics.value - metrics.reference_value end)",
+                "avg(case when metrics.metric = 'base_rate' then metrics.value - metrics.reference_value end)"
+            ) }}
+            between 0.5 and 2
+            and max(metrics.task) = 'regression' as follows_labels
         from harms
         inner join
             {{ ref("int_driftgauge__judged_metrics") }} as metrics
@@ -88,8 +94,8 @@ select
         when foreseen_loss is not null and loss > 0
         then 'concept_drift'
         -- With no estimate, what else moved at the time is all that there is to go by.
-        -- Inputs within the range that a model knows may add to its errors, but do not push them all one way.
-        when has_input_drift and (has_left_range or not coalesce(is_biased, false))
+        -- Inputs in the known range push errors one way only if the predictions move with the labels.
+        when has_input_drift and (has_left_range or follows_labels or not coalesce(is_biased, false))
         then 'data_drift'
         when has_label_drift and task = 'regression'
         then 'label_drift'

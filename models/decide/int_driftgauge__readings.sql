@@ -15,6 +15,8 @@ with
         select *, slice_count > 1 and count(*) over (partition by {{ keys }}, slice_key) = 1 as is_alone
         from signals
         inner join slice_counts using (monitor, window_start, slice_key)
+        -- Within one of its own values a column has nothing to say.
+        where slice_key <> subject
     ),
 
     worst_slices as (
@@ -36,6 +38,10 @@ with
 select
     {{ keys }},
     coalesce(whole.is_breach, false) or part.is_breach is not null as is_breach,
+    -- A metric that is still past its threshold has not been seen to recover, even if chance could explain
+    -- it.
+    coalesce(rule = 'task_metric' and whole.is_large and not whole.is_breach, false)
+    and part.is_breach is null as is_in_doubt,
     case
         when part.is_alone or not coalesce(whole.is_breach, false)
         then coalesce(part.slice_key, 'all')

@@ -1,6 +1,6 @@
 -- Each version's task metric beside the previous version's: in the same window if both served, else before.
 with
-    versions as (
+    watched_versions as (
         select
             monitor,
             slice_value as version,
@@ -11,6 +11,38 @@ with
         from {{ ref("driftgauge__service_health") }}
         where slice_key = 'model_version'
         group by monitor, slice_value
+    ),
+
+    -- A version that served the whole of a reference period, and no window after it.
+    retired as (
+        select
+            stored.monitor,
+            max(stored.slice_value) as version,
+            max(stored.value) as value,
+            max(stored.standard_error) as standard_error
+        from ({{ driftgauge.current("driftgauge_store__performance") }}) as stored
+        inner join
+            {{ ref("driftgauge__monitors") }} as monitors
+            on stored.reference_id = monitors.reference_id
+            and stored.metric = monitors.metric_name
+            and stored.class = monitors.metric_class
+        left join
+            watched_versions
+            on stored.monitor = watched_versions.monitor
+            and stored.slice_value = watched_versions.version
+        where
+            monitors.period_start is not null
+            and stored.window_start = {{ driftgauge.undated() }}
+            and stored.slice_key = 'model_version'
+        group by stored.monitor
+        having count(*) = 1 and count(watched_versions.version) = 0
+    ),
+
+    versions as (
+        select
+            monitor, watched_versions.version, coalesce(previous_version, retired.version) as previous_version
+        from watched_versions
+        left join retired using (monitor)
     ),
 
     readings as (
@@ -40,6 +72,22 @@ with
         from readings
         where recency <= 7
         group by monitor, version
+        union all
+        select monitor, version, value, standard_error, false
+        from retired
+    ),
+
+    -- Versions that serve different traffic differ anyway, so there the loss must also show in that traffic.
+    unfair_windows as (
+        select distinct monitor, window_start
+        from {{ ref("int_driftgauge__drift_signals") }} as drift
+        anti join
+            (
+                select monitor, window_start
+                from {{ ref("driftgauge__signals") }}
+                where rule = 'task_metric' and slice_key <> 'model_version' and is_breach
+            ) as losses using (monitor, window_start)
+        where is_routed
     ),
 
     paired as (
@@ -71,6 +119,10 @@ with
             on newer.monitor = beside.monitor
             and newer.window_start = beside.window_start
             and versions.previous_version = beside.version
+        anti join
+            unfair_windows
+            on newer.monitor = unfair_windows.monitor
+            and newer.window_start = unfair_windows.window_start
     ),
 
     -- A week of windows is pooled, so that the verdict does not flicker with each day's sample.
@@ -99,7 +151,11 @@ with
             {{ driftgauge.metric_text('metric') }} as metric_text,
             {{ driftgauge.loss("metric", "value", "previous_value") }} > greatest(
                 {{ driftgauge.allowed_loss("metric", "rules.threshold", "previous_value") }}, 3 * noise
-            ) as is_worse
+            ) as is_worse,
+            {{ driftgauge.loss("metric", "value", "previous_value") }} as loss,
+            lag({{ driftgauge.loss("metric", "value", "previous_value") }}) over (
+                partition by pooled.monitor, version order by window_start
+            ) as earlier_loss
         from pooled
         inner join
             {{ ref("driftgauge__rules") }} as rules
@@ -118,7 +174,10 @@ select
         and window_count >= least(windows, 7)
         and not is_previous_failing
         -- A version that sank after a good start has met a changed world, unless the old one does well in it.
-        and (is_side_by_side or bool_or(is_worse and age <= 3) over own),
+        and (
+            is_side_by_side
+            or bool_or(is_worse and (age <= 2 or (age = 3 and earlier_loss > loss / 3))) over own
+        ),
         false
     ) as is_bad,
     {{ driftgauge.sentence("Version {version} has {metric_text} {value:n}, against {previous_value:n} for version {previous_version}.") }}

@@ -56,7 +56,14 @@ with
                 when
                     is_comparable
                     and not (is_ever_constant or was_nearly_constant)
-                    and gained_reference_share < case when slice_key = 'all' then 0.8 else 0.6 end
+                    and gained_reference_share < case
+                        when slice_key <> 'all'
+                        then 0.6
+                        when has_reference_windows and has_moved
+                        then 0.95
+                        else 0.8
+                    end
+                    and (has_moved or slice_key <> 'model_version' or mean is not null)
                     and gained_bin <> 'unseen'
                     and coalesce(stddev = 0, gained_share >= 0.995 and gained_bin <> 'other')
                 then 'constant'
@@ -94,6 +101,8 @@ with
             threshold,
             value > threshold as is_breach,
             case
+                when fault = 'unit switch' and scale_factor < 0
+                then {{ driftgauge.sentence("`{column_name}` has had its sign flipped") }}
                 when fault = 'unit switch' and scale_factor > 1
                 then
                     {{ driftgauge.sentence("`{column_name}` is {scale_factor:n} times as large as usual in {value:%} of rows: a unit switch") }}

@@ -28,6 +28,21 @@ with
             + usual_psi
             + z * psi_spread as noise_limit
         from tested
+    ),
+
+    -- A version may be given only some kinds of traffic. Its categories then differ, while the whole's do
+    -- not.
+    judged as (
+        select
+            *,
+            value > noise_limit
+            and slice_key = 'model_version'
+            and rule = 'feature_drift'
+            and mean is null
+            and not bool_or(slice_key = 'all' and value > noise_limit) over (
+                partition by monitor, window_start, column_key
+            ) as is_routed
+        from limited
     )
 
 select
@@ -47,10 +62,16 @@ select
         when abs(mean - reference_mean) > 0.1 * reference_stddev
         then
             {{ driftgauge.sentence("`{column_name}` has drifted (PSI {value:n}): its mean went from {reference_mean:n} to {mean:n}") }}
+        when lost_reference_share - lost_share > 1.2 * (gained_share - gained_reference_share)
+        then
+            {{ driftgauge.sentence(
+            "`{column_name}` has drifted (PSI {value:n}): `{lost_bin}` went from {lost_reference_share:%} to {lost_share:%} of rows"
+        ) }}
         else
             {{ driftgauge.sentence(
             "`{column_name}` has drifted (PSI {value:n}): `{gained_bin}` went from {gained_reference_share:%} to {gained_share:%} of rows"
         ) }}
     end as finding,
-    value > noise_limit as is_beyond_noise
-from limited
+    value > noise_limit and not is_routed as is_beyond_noise,
+    is_routed and value > threshold as is_routed
+from judged

@@ -17,6 +17,7 @@ select
         coalesce(own.{{ name }}, whole.{{ name }}, 0) as {{ name }},
     {% endfor %}
     coalesce(own.is_ever_constant, whole.is_ever_constant, false) as is_ever_constant,
+    whole.usual_psi is not null as has_reference_windows,
     columns.lower_bound is not null or columns.upper_bound is not null as has_bounds
 from measurements
 inner join

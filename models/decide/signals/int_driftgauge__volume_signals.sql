@@ -4,6 +4,35 @@ with
     monitors as (select * from {{ ref("driftgauge__monitors") }}),
     rules as (select * from {{ ref("driftgauge__rules") }} where rule = 'volume'),
 
+    watched as (select * from {{ ref("driftgauge__windows") }}),
+
+    -- A period of the log that ends just before the watching starts shows the usual volume too.
+    reference as (
+        select
+            counts.monitor,
+            counts.window_start,
+            max(counts.row_count) as row_count,
+            86400 * {{ driftgauge.window_days("monitors.window_grain") }} as duration_seconds
+        from ({{ driftgauge.current("driftgauge_store__reference_counts") }}) as counts
+        inner join monitors on counts.reference_id = monitors.reference_id
+        inner join
+            (select monitor, min(window_start) as first_start from watched group by monitor) as starts
+            on counts.monitor = starts.monitor
+        where
+            counts.slice_key = 'all'
+            and monitors.window_grain in ('hour', 'day')
+            and {{ driftgauge.days_between("monitors.period_end", "starts.first_start") }} between 0 and 14
+        group by counts.monitor, counts.window_start, monitors.window_grain
+    ),
+
+    history as (
+        select monitor, window_start, row_count, duration_seconds, first_at, is_closed, true as is_watched
+        from watched
+        union all
+        select monitor, window_start, row_count, duration_seconds, null, true, false
+        from reference
+    ),
+
     windows as (
         select
             windows.*,
@@ -19,7 +48,7 @@ with
                 else 1
             end as weekday,
             row_number() over (partition by windows.monitor order by windows.window_start) as place
-        from {{ ref("driftgauge__windows") }} as windows
+        from history as windows
         inner join monitors on windows.monitor = monitors.monitor
     ),
 
@@ -87,7 +116,7 @@ with
             and 2 * abs(sqrt(row_count) - sqrt(usual)) / sqrt(1.5)
             > {{ driftgauge.critical_z(1, "windows") }} as is_breach
         from expected
-        where usual is not null
+        where is_watched and usual is not null
     )
 
 select

@@ -94,6 +94,15 @@ def unit_switch(window: np.ndarray, reference: np.ndarray, ks: float, p_value: f
     return UnitSwitch(factor, share)
 
 
+def sign_flip(window: np.ndarray, reference: np.ndarray, ks: float) -> UnitSwitch | None:
+    """A column that had one sign, and is now its own mirror image."""
+    if ks < 0.5 or len(window) < 30 or reference[0] < 0 < reference[-1] or window[0] == window[-1]:
+        return None
+    points = reference[(_GRID * len(reference)).astype(int)]
+    misfit = np.abs(1 - _distribution(window, -points) - _distribution(reference, points)).max()
+    return UnitSwitch(-1.0, 1.0) if misfit < 0.3 * ks else None
+
+
 def _switched_values(window: np.ndarray, factor: float, share: float) -> np.ndarray:
     """The sizes of the values that a switch would account for: the largest, or the smallest that are not zero."""
     sizes = np.sort(np.abs(window[:: max(len(window) // 2000, 1)]))

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from driftgauge.engines import Engine, Frame, Job, Kernel, Row
-from driftgauge.kernels.broken_values import repeated_value, unit_switch
+from driftgauge.kernels.broken_values import repeated_value, sign_flip, unit_switch
 from driftgauge.kernels.distances import SortedReference, ks_p_value, usable_sorted
 from driftgauge.measure.arrays import Rows, floats, groups, tables
 from driftgauge.measure.scans import FEWEST_ROWS, TILE_VALUES, UNDATED, Plan, Scan, batches
@@ -111,6 +111,6 @@ def _compare(values: np.ndarray, reference: SortedReference) -> Row:
     ks = reference.ks(values)
     p_value = ks_p_value(ks, len(values), len(reference.values))
     repeated = repeated_value(values, reference.values)
-    switch = unit_switch(values, reference.values, ks, p_value)
+    switch = unit_switch(values, reference.values, ks, p_value) or sign_flip(values, reference.values, ks)
     distances = {"ks": ks, "ks_p_value": p_value, "wasserstein": reference.wasserstein(values)}
     return distances | (repeated._asdict() if repeated else {}) | (switch._asdict() if switch else {})

@@ -5,33 +5,9 @@ from datetime import timedelta
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.special import expit
 
-from harness import Project, day, times
-
-DAYS = 28
-
-
-def log(seed, change=None, days=range(DAYS), count=600):
-    rng = np.random.default_rng(seed)
-    frames = []
-    for number in days:
-        frame = pd.DataFrame({name: rng.normal(size=count) for name in "abc"})
-        frame = frame.assign(
-            at=times(number, count), kind=rng.choice(["x", "y", "z"], count), id=number * count + frame.index
-        )
-        frame = frame.assign(score=expit(2 * frame["a"]), label=rng.random(count) < expit(2 * frame["a"]))
-        changed = change(frame, number, rng) if change else None
-        frames.append(frame if changed is None else changed)
-    return pd.concat(frames)
-
-
-def on(days, **columns):
-    return lambda frame, number, _: frame.assign(**columns) if number in days else None
-
-
-def moved(column, size=1.5):
-    return lambda frame: frame[column] + size
+from harness import Project, day
+from traffic import DAYS, log, moved, on, watcher
 
 
 def weekends(frame, number, _):
@@ -77,16 +53,7 @@ def part_in_cents(drifted_days):
 
 
 def monitors_in(project):
-    def watch(name, change=None, reference_change=None, days=range(DAYS), count=600, **settings):
-        reference = log(0, reference_change, range(-28, 0))
-        return name, {
-            "log": project.file(name, log(1, change, days, count)),
-            "reference": project.file(f"{name}_reference", reference),
-            "timestamp": "at",
-            "numeric": ["a", "b", "c"],
-            "categorical": ["kind"],
-        } | settings
-
+    watch = watcher(project)
     rows = log(1)
     known_at = rows["at"] + pd.to_timedelta(np.where(rows["label"], 2, 30), "D")
     slow_labels = project.file("slow", rows[["id", "label"]].assign(known_at=known_at)) | {
