@@ -13,7 +13,7 @@
                 coalesce(
                     {{ "null" if threshold is none else driftgauge.double(threshold) }}, rules.threshold
                 ) as threshold
-            from {{ ref("int_driftgauge__finish") }} as finish
+            from {{ driftgauge.finished_build() }} as finish
             left join
                 {{ ref("driftgauge__monitors") }} as monitors
                 on monitors.monitor = {{ driftgauge.literal(monitor) }}

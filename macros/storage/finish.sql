@@ -9,6 +9,16 @@
 {% endmacro %}
 
 
+{# The last step of a build. A test that reads it waits for that step. #}
+{% macro finished_build() %}
+    {% set finish = ref("int_driftgauge__finish") %}
+    {% if execute and flags.WHICH in ["build", "test"] and not load_relation(finish) %}
+        {% do driftgauge.refuse("this test needs a finished build", "run `dbt build --select +package:driftgauge` first.") %}
+    {% endif %}
+    {{ return(finish) }}
+{% endmacro %}
+
+
 {# Rows of parts that a later part has replaced, or that a killed build never committed. #}
 {% macro discard_replaced_rows() %}
     {% set parts = driftgauge.stored("driftgauge_store__parts") %}

@@ -2,6 +2,9 @@
 {% set monitors, rows = driftgauge.configured_monitors(), [] %}
 {% do driftgauge.check_flat_vars(monitors) %}
 {% do driftgauge.require_own_materializations() %}
+{% if execute and not monitors %}
+    {% do exceptions.warn("driftgauge: no monitor is configured. They go under `vars: driftgauge_monitors:`.") %}
+{% endif %}
 
 {% for monitor in monitors %}
     {% for source, (setting, columns) in driftgauge.monitor_requests(monitor).items() %}

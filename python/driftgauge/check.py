@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from datetime import datetime
 
+from driftgauge.errors import UserError
 from driftgauge.findings import Gate, Monitor, problem_title, read_gates, read_monitors
 from driftgauge.terminal import counted, one_line
 from driftgauge.warehouse import Warehouse
@@ -29,6 +30,8 @@ def run_check(
     # A release job asks about its candidate. The incumbent's incidents are often why there is one.
     monitors = read_monitors(warehouse, monitor_names) if monitor_names or not gate_names else []
     gates = read_gates(warehouse, gate_names) if gate_names or not monitor_names else []
+    if not monitors and not gates:
+        raise UserError("The last build had no monitor to check; they go under `vars: driftgauge_monitors:`.")
 
     severities = [incident.severity for monitor in monitors for incident in monitor.open_incidents]
     failures = [
@@ -60,7 +63,7 @@ def as_text(result: Result) -> str:
     sections = [*map(_monitor_lines, result.monitors), *map(_gate_lines, result.gates)]
     paragraphs = ["\n".join(_wrap(depth, text) for depth, text in lines) for lines in sections]
     closing = f"Check failed: {', '.join(result.failures)}." if result.failures else "Check passed."
-    return "\n\n".join([*(paragraphs or ["No monitors are configured."]), one_line(closing)])
+    return "\n\n".join([*paragraphs, one_line(closing)])
 
 
 def _monitor_lines(monitor: Monitor) -> Iterator[tuple[int, str]]:
@@ -77,7 +80,7 @@ def _monitor_lines(monitor: Monitor) -> Iterator[tuple[int, str]]:
         yield 1, f"[{incident.severity}] {incident.title}, since {since}"
         # The most pressing incident often is the monitor's own summary and next step.
         if incident.summary not in monitor.summary:
-            yield 2, incident.summary
+            yield 2, f"When it opened: {incident.summary}"
         if incident.action != monitor.action:
             yield 2, f"To do: {incident.action}"
 

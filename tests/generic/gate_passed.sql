@@ -1,7 +1,7 @@
 {# Fails unless the gate exists and its candidate has passed. #}
 {% test gate_passed(model, gate) %}
     select coalesce(checks.reason, 'There is no such gate.') as reason
-    from {{ ref("int_driftgauge__finish") }} as finish
+    from {{ driftgauge.finished_build() }} as finish
     left join
         {{ ref("driftgauge__promotion_gate") }} as checks
         on checks.gate = {{ driftgauge.literal(gate) }}
