@@ -4,6 +4,8 @@ def model(dbt, session):
     from driftgauge.measure.scans import Plan
 
     dbt.config(materialized="driftgauge_table")
+    # Either scan keeps every core busy. Side by side they take longer, and more memory.
+    dbt.ref("int_driftgauge__numeric_scan")
     engine = connect(session, dbt.this)
     return measure_distances(
         engine,

@@ -1,10 +1,17 @@
 """Runs the Python models' work on whichever engine dbt hands them."""
 
+import atexit
+import gc
 from typing import Any
 
 from driftgauge.engines.base import Engine, Frame, Job, Kernel, Row
 
 __all__ = ["Engine", "Frame", "Job", "Kernel", "Row", "connect"]
+
+# dbt and Great Expectations hold a million objects. Searching them for garbage, as the build goes and again as
+# Python exits, took a seventh of a first build.
+gc.set_threshold(50_000)
+atexit.register(gc.freeze)
 
 
 def connect(session: Any, target: Any) -> Engine:

@@ -15,7 +15,7 @@ from driftgauge.measure.arrays import Rows, floats, groups, tables
 from driftgauge.measure.scans import FEWEST_ROWS, TILE_VALUES, UNDATED, Plan, Scan, batches
 
 _CHUNK = 1024  # values in a stored row; DuckDB reads 2,048 rows to get one
-_USUAL_WIDTH = 8
+_USUAL_WIDTH = 16
 _NUMERIC = "kind = 'numeric' and slice_key = 'all'"
 
 
