@@ -1,5 +1,6 @@
 """What one more day costs, with a short history and a long one, beside dbt's own floor."""
 
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,7 +14,7 @@ def daily(folder: Path) -> None:
     trivial = Project(folder, None)
     trivial.model("one", "select 1 as one")
     trivial.dbt("build")
-    floor = trivial.dbt("build")
+    floor = _median_build(trivial)
     rows = [["One trivial model", floor.seconds, 1, "", floor.gigabytes]]
     runs: dict[tuple[str, int], Run] = {}
     for days in _HISTORIES:
@@ -36,4 +37,14 @@ def _add_a_day(folder: Path, workload: Workload) -> dict[str, Run]:
     for project in projects.values():
         project.dbt("build")
     workload.write_day(folder, workload.days)
-    return {name: project.dbt("build") for name, project in projects.items()}
+    return {name: _median_build(project) for name, project in projects.items()}
+
+
+def _median_build(project: Project) -> Run:
+    """Of three builds, each from the database as it is now."""
+    database, runs = project.folder / "demo.duckdb", []
+    before = shutil.copy(database, database.with_suffix(".before"))
+    for _ in range(3):
+        shutil.copy(before, database)
+        runs.append(project.dbt("build"))
+    return sorted(runs, key=lambda run: run.seconds)[1]

@@ -5,7 +5,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -25,17 +24,12 @@ class Run:
 
 
 def timed(command: list[Any], folder: Path) -> Run:
-    with tempfile.TemporaryFile("w+") as output:
-        started = time.perf_counter()
-        process = subprocess.Popen(
-            command, cwd=folder, env=os.environ | _SILENCE, stdout=output, stderr=output
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - started
-        if status:
-            output.seek(0)
-            raise RuntimeError(f"{command} failed:\n{output.read()[-3000:]}")
-    return Run(seconds, usage.ru_maxrss / (2**30 if sys.platform == "darwin" else 2**20))
+    os.sync()  # or writing out the workload would share the cores
+    launched = [sys.executable, "-S", ROOT / "bench" / "launch.py", *command]
+    done = subprocess.run(launched, cwd=folder, env=os.environ | _SILENCE, capture_output=True, text=True)
+    if done.returncode:
+        raise RuntimeError(f"{command} failed:\n{done.stderr[-3000:]}")
+    return Run(*json.loads(done.stdout))
 
 
 class Project:
