@@ -8,8 +8,8 @@ from driftgauge.engines.base import Engine, Frame, Job, Kernel, Row
 
 __all__ = ["Engine", "Frame", "Job", "Kernel", "Row", "connect"]
 
-# dbt and Great Expectations hold a million objects. Searching them for garbage, as the build goes and again as
-# Python exits, took a seventh of a first build.
+# dbt and Great Expectations hold a great many objects. By default Python would spend seconds searching them for
+# garbage, as the build goes and again as it exits.
 gc.set_threshold(50_000)
 atexit.register(gc.freeze)
 
