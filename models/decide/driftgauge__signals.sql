@@ -13,8 +13,7 @@ with
         select distinct monitor, window_start from {{ ref("int_driftgauge__drift_signals") }} where is_routed
     ),
 
-    -- A version that serves traffic of its own differs from the reference anyway. The traffic must show it
-    -- too.
+    -- A version that serves traffic of its own differs anyway, so a segment or the whole must show it too.
     unfair as (
         select monitor, window_start, rule, subject, 'model_version' as slice_key
         from families
