@@ -1,5 +1,6 @@
 -- An episode opens after its rule's number of breaches in a row, and resolves after as many clean windows.
 {% set problem = "monitor, rule, subject" %}
+{% set alike = problem ~ ", is_breach, is_in_doubt" %}
 {% set in_order = "partition by " ~ problem ~ " order by window_start" %}
 with
     monitors as (select * from {{ ref("driftgauge__monitors") }}),
@@ -7,9 +8,8 @@ with
     readings as (
         select
             *,
-            row_number() over ({{ in_order }}) - row_number() over (
-                partition by {{ problem }}, is_breach, is_in_doubt order by window_start
-            ) as run
+            row_number() over ({{ in_order }})
+            - row_number() over (partition by {{ alike }} order by window_start) as run
         from {{ ref("int_driftgauge__readings") }} as readings
         semi join
             (select {{ problem }} from {{ ref("int_driftgauge__readings") }} where is_breach) as breached
@@ -19,10 +19,8 @@ with
     runs as (
         select
             *,
-            row_number() over (
-                partition by {{ problem }}, is_breach, is_in_doubt, run order by window_start
-            ) as place,
-            min(window_start) over (partition by {{ problem }}, is_breach, is_in_doubt, run) as run_start,
+            row_number() over (partition by {{ alike }}, run order by window_start) as place,
+            min(window_start) over (partition by {{ alike }}, run) as run_start,
             max(case when is_breach then window_start end) over ({{ in_order }}) as last_breach_so_far,
             max(case when is_breach then window_start end) over (
                 partition by {{ problem }}

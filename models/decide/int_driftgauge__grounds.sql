@@ -41,8 +41,7 @@ with
             episodes.subject,
             episodes.opened_window_start,
             episodes.known_change,
-            -- Harm calls for nothing more once the model is retrained, or the bug or version behind it is
-            -- gone.
+            -- Harm calls for nothing more after retraining, or once its bug or version is gone.
             (
                 last_breach.reference_id = windows.reference_id
                 or last_breach.window_start >= windows.window_start

@@ -38,8 +38,7 @@ with
 select
     {{ keys }},
     coalesce(whole.is_breach, false) or part.is_breach is not null as is_breach,
-    -- A metric that is still past its threshold has not been seen to recover, even if chance could explain
-    -- it.
+    -- A metric still past its threshold has not been seen to recover, even if chance could explain that.
     coalesce(rule = 'task_metric' and whole.is_large and not whole.is_breach, false)
     and part.is_breach is null as is_in_doubt,
     case

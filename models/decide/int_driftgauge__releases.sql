@@ -1,4 +1,5 @@
 -- Each version's task metric beside the previous version's: in the same window if both served, else before.
+{% set loss = driftgauge.loss("metric", "value", "previous_value") %}
 with
     watched_versions as (
         select
@@ -149,13 +150,11 @@ with
             pooled.*,
             rules.windows,
             {{ driftgauge.metric_text('metric') }} as metric_text,
-            {{ driftgauge.loss("metric", "value", "previous_value") }} > greatest(
+            {{ loss }} > greatest(
                 {{ driftgauge.allowed_loss("metric", "rules.threshold", "previous_value") }}, 3 * noise
             ) as is_worse,
-            {{ driftgauge.loss("metric", "value", "previous_value") }} as loss,
-            lag({{ driftgauge.loss("metric", "value", "previous_value") }}) over (
-                partition by pooled.monitor, version order by window_start
-            ) as earlier_loss
+            {{ loss }} as loss,
+            lag({{ loss }}) over (partition by pooled.monitor, version order by window_start) as earlier_loss
         from pooled
         inner join
             {{ ref("driftgauge__rules") }} as rules

@@ -30,8 +30,7 @@ with
         from tested
     ),
 
-    -- A version may be given only some kinds of traffic. Its categories then differ, while the whole's do
-    -- not.
+    -- A version that is given only some kinds of traffic differs in its categories, while the whole does not.
     judged as (
         select
             *,
